@@ -1,0 +1,100 @@
+"""Exact odds from the rule code itself: run it once for each way that its dice can matter."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations_with_replacement, product
+from math import comb, factorial, prod
+from typing import TypeVar
+
+from enfilade_engine.kernel.dice import Dice, Reading
+
+H = TypeVar("H", bound=Hashable)
+Throw = tuple[tuple[int, ...], int]
+"""Faces, and the number of equally likely throws that they stand for."""
+
+_MOST_THROWS = 20_000
+
+
+class TooManyOutcomesError(Exception):
+    pass
+
+
+def enumerate_outcomes(trial: Callable[[Dice], H], most_runs: int = 50_000) -> dict[H, Fraction]:
+    """The chance of each value that `trial` can return. It must start afresh each time."""
+    chances: defaultdict[H, Fraction] = defaultdict(Fraction)
+    dice = _Odometer()
+    for _ in range(most_runs):
+        outcome = trial(dice)
+        chances[outcome] += dice.chance()
+        if not dice.advance():
+            return dict(chances)
+    raise TooManyOutcomesError
+
+
+class _Odometer:
+    """Repeats the last run's throws up to the one that it is now varying."""
+
+    def __init__(self) -> None:
+        self._wheels: list[tuple[tuple[Throw, ...], int]] = []
+        self._turned: list[int] = []
+        self._depth = 0
+
+    def roll(
+        self, rule: str, position: int, count: int, sides: int, reading: Reading
+    ) -> tuple[int, ...]:
+        if self._depth == len(self._wheels):
+            key = reading if isinstance(reading, str) else tuple(reading)
+            self._wheels.append((_distinct_throws(count, sides, key), sides**count))
+            self._turned.append(0)
+        self._depth += 1
+        return self._wheels[self._depth - 1][0][self._turned[self._depth - 1]][0]
+
+    def chance(self) -> Fraction:
+        ways = prod(wheel[0][at][1] for wheel, at in zip(self._wheels, self._turned, strict=True))
+        return Fraction(ways, prod(total for _, total in self._wheels))
+
+    def advance(self) -> bool:
+        self._depth = 0
+        while self._wheels and self._turned[-1] + 1 == len(self._wheels[-1][0]):
+            del self._wheels[-1], self._turned[-1]
+        if self._wheels:
+            self._turned[-1] += 1
+        return bool(self._wheels)
+
+
+@lru_cache(maxsize=1024)
+def _distinct_throws(
+    count: int, sides: int, reading: str | tuple[Hashable, ...]
+) -> tuple[Throw, ...]:
+    faces = range(1, sides + 1)
+    if reading == "sum":
+        return tuple(_sums(count, sides))
+    if reading == "ordered":
+        if sides**count > _MOST_THROWS:
+            raise TooManyOutcomesError
+        return tuple((throw, 1) for throw in product(faces, repeat=count))
+    meanings: list[Hashable] = list(faces) if reading == "sorted" else list(reading)
+    alike = Counter(meanings.index(meaning) + 1 for meaning in meanings)
+    if comb(count + len(alike) - 1, count) > _MOST_THROWS:
+        raise TooManyOutcomesError
+    return tuple(
+        (throw, _arrangements(throw) * prod(alike[face] for face in throw))
+        for throw in combinations_with_replacement(alike, count)
+    )
+
+
+def _arrangements(throw: tuple[int, ...]) -> int:
+    return factorial(len(throw)) // prod(map(factorial, Counter(throw).values()))
+
+
+def _sums(count: int, sides: int) -> Iterator[Throw]:
+    ways = Counter({0: 1})
+    for _ in range(count):
+        before, ways = ways, Counter()
+        for (total, number), face in product(before.items(), range(1, sides + 1)):
+            ways[total + face] += number
+    for total, number in sorted(ways.items()):
+        low, raised = divmod(total, count)
+        yield (low + 1,) * raised + (low,) * (count - raised), number

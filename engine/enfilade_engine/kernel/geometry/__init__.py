@@ -1,0 +1,1 @@
+"""Whole-number geometry on a continuous table. It knows nothing of games."""

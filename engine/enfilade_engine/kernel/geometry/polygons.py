@@ -1,0 +1,157 @@
+"""Simple polygons, which outline terrain, zones and templates."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations, pairwise
+
+from msgspec import Struct
+
+from enfilade_engine.kernel.geometry.points import (
+    Point,
+    bearing,
+    centre_of,
+    distance,
+    distance_to_segment,
+    nearest_on_segment,
+    offset,
+    segments_cross,
+    turn_between,
+)
+from enfilade_engine.kernel.quantities import divide_nearest
+
+
+class Polygon(Struct, frozen=True, dict=True):
+    points: tuple[Point, ...]
+
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        """West, south, east and north bounds."""
+        xs, ys = [point.x for point in self.points], [point.y for point in self.points]
+        return min(xs), min(ys), max(xs), max(ys)
+
+    @cached_property
+    def edges(self) -> tuple[tuple[Point, Point], ...]:
+        return tuple(pairwise((*self.points, self.points[0])))
+
+    @cached_property
+    def centre(self) -> Point:
+        return centre_of(self.points)
+
+    @cached_property
+    def twice_area(self) -> int:
+        """Positive if the points run anticlockwise."""
+        return sum(a.x * b.y - b.x * a.y for a, b in self.edges)
+
+    def is_simple(self) -> bool:
+        return self.twice_area != 0 and not any(
+            segments_cross(*first, *second) for first, second in combinations(self.edges, 2)
+        )
+
+    def contains(self, point: Point) -> bool:
+        """The outline counts as inside."""
+        x, y = point.x, point.y
+        west, south, east, north = self.box
+        if not (west <= x <= east and south <= y <= north):
+            return False
+        inside = False
+        for a, b in self.edges:
+            side = (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x)
+            if side == 0 and (a.x - x) * (b.x - x) <= 0 and (a.y - y) * (b.y - y) <= 0:
+                return True
+            if (a.y > y) != (b.y > y) and (side > 0) == (b.y > a.y):
+                inside = not inside
+        return inside
+
+    def nearest_edge_point(self, point: Point) -> Point:
+        return min(
+            (nearest_on_segment(point, a, b) for a, b in self.edges),
+            key=lambda nearest: distance(point, nearest),
+        )
+
+    def distance_to_edge(self, point: Point) -> int:
+        """From inside or outside."""
+        return min([distance_to_segment(point, a, b) for a, b in self.edges])
+
+    def distance_to(self, point: Point) -> int:
+        """0 from inside."""
+        return 0 if self.contains(point) else self.distance_to_edge(point)
+
+    def gap_to(self, other: "Polygon") -> int:
+        """0 if they touch or overlap."""
+        if self.contains(other.points[0]) or other.contains(self.points[0]):
+            return 0
+        if any(segments_cross(a, b, c, d) for a, b in self.edges for c, d in other.edges):
+            return 0
+        return min(
+            *(self.distance_to_edge(point) for point in other.points),
+            *(other.distance_to_edge(point) for point in self.points),
+        )
+
+    def spans(self, a: Point, b: Point) -> list[tuple[int, int]]:
+        """The stretches of the segment that lie inside, as distances from `a`.
+
+        Both directions give the same stretches, which is what makes sight symmetric.
+        """
+        length = distance(a, b)
+        if b < a:
+            return [(length - end, length - start) for start, end in reversed(self.spans(b, a))]
+        if length == 0:
+            return []
+        ax, ay, dx, dy = a.x, a.y, b.x - a.x, b.y - a.y
+        cuts = []
+        last = self.points[-1]
+        last_side = dx * (last.y - ay) - dy * (last.x - ax)
+        for point in self.points:
+            side = dx * (point.y - ay) - dy * (point.x - ax)
+            if (side > 0) != (last_side > 0):
+                reach = (last.x - ax) * (point.y - last.y) - (last.y - ay) * (point.x - last.x)
+                swing = side - last_side
+                cuts.append(divide_nearest(reach * length * (1 if swing > 0 else -1), abs(swing)))
+            last, last_side = point, side
+        if not cuts:
+            return []
+        cuts.sort()
+        clipped = ((max(cuts[i], 0), min(cuts[i + 1], length)) for i in range(0, len(cuts), 2))
+        return [(start, end) for start, end in clipped if start < end]
+
+    def corners(self, margin: int) -> list[Point]:
+        """A point `margin` outside each corner, or inside if it is negative."""
+        outward = 90 if self.twice_area > 0 else -90
+        headings = [bearing(a, b) for a, b in self.edges]
+        return [
+            offset(offset(point, headings[i - 1] + outward, margin), headings[i] + outward, margin)
+            for i, point in enumerate(self.points)
+        ]
+
+
+def box(west: int, south: int, width: int, depth: int) -> Polygon:
+    east, north = west + width, south + depth
+    return Polygon((Point(west, south), Point(east, south), Point(east, north), Point(west, north)))
+
+
+def rectangle(centre: Point, width: int, depth: int, facing: int = 0) -> Polygon:
+    """`depth` runs along the facing."""
+    ahead, right = depth // 2, width // 2
+    corners = ((-ahead, -right), (-ahead, right), (ahead, right), (ahead, -right))
+    return Polygon(tuple(offset(centre, facing, *corner) for corner in corners))
+
+
+def disc(centre: Point, radius: int, corners: int = 24) -> Polygon:
+    """An outline for round terrain. Measure blasts with `gap_to_point`, which is exact."""
+    return Polygon(tuple(offset(centre, -360 * i // corners, radius) for i in range(corners)))
+
+
+def strip(line: Sequence[Point], width: int) -> Polygon:
+    """A band along a line: a road, a river, a wall or a swath of fire."""
+    headings = [bearing(a, b) for a, b in pairwise(line)]
+    left, right = [], []
+    for point, before, after in zip(
+        line, [headings[0], *headings], [*headings, headings[-1]], strict=True
+    ):
+        swing = (after - before + 180) % 360 - 180
+        # A mitred bend is wider than the band, by the secant of half the turn.
+        cosine = offset(Point(0, 0), min(turn_between(before, after), 120) // 2, 1000).y
+        half = width * 500 // cosine
+        left.append(offset(point, before + swing // 2, 0, -half))
+        right.append(offset(point, before + swing // 2, 0, half))
+    return Polygon((*right, *reversed(left)))
