@@ -1,0 +1,44 @@
+"""What a bot is told, and how it is asked."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from random import Random
+
+from enfilade_engine.kernel.decisions import Command, Decision
+from enfilade_engine.kernel.game import Game
+from enfilade_engine.kernel.records import Record
+from enfilade_engine.kernel.state import State
+
+MOST_COMMANDS = 200_000
+
+
+class Situation:
+    """A seat's decision, its view and its own stream of chance. It holds no one else's secret."""
+
+    def __init__(self, game: Game) -> None:
+        self.decision: Decision = game.pending()
+        self._game = game
+
+    @cached_property
+    def view(self) -> State:
+        return self._game.view(self.decision.side)
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(self._game.stream_seed(self.decision.seat))
+
+
+Bot = Callable[[Situation], Command]
+
+
+def play_move(game: Game, bot: Bot) -> Record:
+    return game.submit(bot(Situation(game)), actor="bot")
+
+
+def play_out(game: Game, bots: Bot | Mapping[str, Bot], most_commands: int = MOST_COMMANDS) -> Game:
+    """Plays on with one bot for every seat, or one for each side."""
+    for _ in range(most_commands):
+        if (decision := game.decision) is None:
+            break
+        play_move(game, bots if callable(bots) else bots[decision.side])
+    return game
