@@ -23,7 +23,7 @@ from enfilade_engine.kernel.records import line_to
 from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.slots import Allocation, OneOf, SomeOf
 from enfilade_engine.rulesets import get_ruleset
-from enfilade_engine.scenarios import parse_scenario
+from enfilade_engine.scenarios import as_toml, parse_scenario
 
 E = TypeVar("E", bound=Event)
 Script = Mapping[str, Sequence[int]]
@@ -58,11 +58,11 @@ class ScriptedDice:
 
 
 class Drill:
-    """`dice` are used once each, in order; then `always` repeats for ever."""
+    """The scenario is TOML or plain data. `dice` are used once each; then `always` repeats."""
 
     def __init__(
         self,
-        scenario: str,
+        scenario: str | Mapping[str, object],
         *,
         dice: Script | None = None,
         always: Script | None = None,
@@ -73,7 +73,7 @@ class Drill:
             self.dice(rule, *faces)
         for rule, faces in (always or {}).items():
             self.always(rule, *faces)
-        plan = parse_scenario(scenario, ruleset)
+        plan = parse_scenario(scenario if isinstance(scenario, str) else as_toml(scenario), ruleset)
         ruleset = ruleset or get_ruleset(plan.ruleset)
         self.game = Game.create(ruleset, plan, bytes(32), dice=self.script)
         self.game.start()
