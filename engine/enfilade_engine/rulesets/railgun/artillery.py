@@ -1,0 +1,352 @@
+"""Artillery: barrages, smoke, tactical missiles, orbital strikes and point defence."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+
+from msgspec.structs import replace
+
+from enfilade_engine.kernel import (
+    ONE,
+    Answer,
+    Area,
+    Entity,
+    Estimate,
+    Modifier,
+    Number,
+    OneOf,
+    Option,
+    Piece,
+    Point,
+    Polygon,
+    Procedure,
+    Refusal,
+    Roll,
+    Slot,
+    Spot,
+    TerrainKind,
+    Verb,
+    ask_or_done,
+    gap,
+    gap_to_point,
+    modifiers,
+    offset,
+    rectangle,
+    touches,
+    wholly_inside,
+)
+from enfilade_engine.rulesets.railgun import terms as t
+from enfilade_engine.rulesets.railgun.charts import Cell
+from enfilade_engine.rulesets.railgun.profiles import Battery
+from enfilade_engine.rulesets.railgun.quality import EXPENDED, destroy, passes_check
+from enfilade_engine.rulesets.railgun.scenario import Battle
+from enfilade_engine.rulesets.railgun.shots import describe, effect_of, skill_of
+from enfilade_engine.rulesets.railgun.sight import cover_from, sees
+from enfilade_engine.rulesets.railgun.spotting import give_away_by_firing
+from enfilade_engine.rulesets.railgun.stands import (
+    all_enemies,
+    d10,
+    firing_side,
+    in_secret,
+    moving_side,
+    profile,
+)
+from enfilade_engine.rulesets.railgun.targeting import armour_facing, cell_for, may_fire
+
+_SHELL, _MISSILE = "artillery", "heavy-missile"
+_NOTHING_LOADED = Refusal("no-artillery", "No artillery of that kind can fire now.", "RG-61")
+_BARRED = dict.fromkeys((t.BARRAGE, t.LAY_SMOKE, t.LAUNCH), _NOTHING_LOADED)
+
+
+def _battery(table: Battle, gun: Piece) -> Battery:
+    battery = profile(table, gun).battery
+    assert battery
+    return battery
+
+
+def call_a_mission(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
+    """RG-61, RG-62."""
+    guns = [
+        s
+        for s in stands
+        if profile(table, s).battery
+        and not s[t.WEAPONS_FIRED]
+        and (s[t.OFF_BOARD] or may_fire(table, s))
+    ]
+    launchers = [gun for gun in guns if _battery(table, gun).kind == "missile"]
+    options = _launch_options(table, launchers)
+    if (tubes := [gun for gun in guns if gun not in launchers]) and table.friends(owner.side):
+        options += [_barrage_option(table, tubes, verb) for verb in (t.BARRAGE, t.LAY_SMOKE)]
+    answer = yield from ask_or_done(
+        table,
+        owner,
+        "artillery",
+        "Fire your artillery.",
+        options,
+        rule="RG-61",
+        barred=_BARRED,
+        secret=in_secret(table),
+    )
+    if answer:
+        _fire_mission(table, answer)
+    return answer is not None
+
+
+def _spotted_in_range(table: Battle, gun: Piece) -> list[Piece]:
+    reach = _battery(table, gun).range
+    return [
+        e
+        for e in table.enemies(gun.side)
+        if e[t.SPOTTED] and not e[t.HIGH] and (gun[t.OFF_BOARD] or gap(gun, e) <= reach)
+    ]
+
+
+def _barrage_option(table: Battle, guns: Sequence[Piece], verb: Verb) -> Option:
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield OneOf("gun", guns)
+        gun = table.pieces[answer.one("gun")]
+        reach = 0 if gun[t.OFF_BOARD] else _battery(table, gun).range + gun.base.radius
+        hints = [enemy.at for enemy in _spotted_in_range(table, gun)]
+        yield Spot(
+            "at",
+            table.outline,
+            gun.position,
+            reach,
+            lambda at: _require_observed(table, gun.side, at),
+            hints,
+        )
+
+    def estimate(answer: Answer) -> Estimate:
+        gun = table.pieces[answer.one("gun")]
+        template = _square(answer.point("at"), _battery(table, gun).template)
+        under = [
+            stand
+            for stand in table.on_table(gun.side)
+            if touches(stand, template) and not stand[t.HIGH]
+        ]
+        names = ", ".join(stand.name for stand in under) or "no known stand"
+        needs = (cell_for(table, _SHELL, profile(table, stand).armour).pin for stand in under)
+        needed = (
+            min((pin for pin in needs if pin is not None), default=None)
+            if verb is t.BARRAGE
+            else None
+        )
+        return Estimate(
+            needed=needed,
+            modifiers=skill_of(table, table.units[gun.unit]),
+            summary=f"Covers {names}.",
+        )
+
+    return Option(verb, slots, rule="RG-61", estimate=estimate, trial=_fire_mission)
+
+
+def _require_observed(table: Battle, side: str, at: Point) -> None:
+    if any(enemy[t.SPOTTED] and not gap_to_point(enemy, at) for enemy in table.enemies(side)):
+        return
+    for observer in table.friends(side):
+        if sees(table, observer, replace(observer, position=at, elevation=0, traits={})):
+            return
+    raise Refusal("unobserved", "No friendly stand can see that spot.", "RG-62")
+
+
+def _launch_options(table: Battle, launchers: Sequence[Piece]) -> list[Option]:
+    targets = {gun.id: found for gun in launchers if (found := _spotted_in_range(table, gun))}
+
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield OneOf("gun", [table.pieces[key] for key in targets])
+        yield OneOf("target", targets[answer.one("gun")])
+
+    def estimate(answer: Answer) -> Estimate:
+        cell, applied = _missile_odds(
+            table, table.pieces[answer.one("gun")], table.pieces[answer.one("target")]
+        )
+        return Estimate(needed=cell.pin, modifiers=applied, summary=describe(cell))
+
+    return (
+        [Option(t.LAUNCH, slots, rule="RG-61", estimate=estimate, trial=_fire_mission)]
+        if targets
+        else []
+    )
+
+
+def _fire_mission(table: Battle, answer: Answer) -> None:
+    gun = table.pieces[answer.one("gun")]
+    if gun.on_table:
+        give_away_by_firing(table, gun)
+    shown = None if gun.hidden else gun
+    with table.action(answer.verb.name, shown, "RG-61"):
+        table.set(gun, t.WEAPONS_FIRED, (_SHELL,))
+        if answer.verb is t.LAUNCH:
+            table.attack(shown, _MISSILE, table.pieces[answer.one("target")], "RG-61")
+            _strike_with_missile(table, gun, table.pieces[answer.one("target")])
+        else:
+            battery, centre = _battery(table, gun), _point_of_impact(table, gun, answer.point("at"))
+            table.attack(shown, _SHELL, centre, "RG-61")
+            template = _square(centre, battery.template)
+            if not _is_intercepted(table, gun.side, battery.kind, template):
+                if answer.verb is t.LAY_SMOKE:
+                    _lay(table, t.SMOKE, template)
+                else:
+                    _bombard(table, gun.side, template, skill_of(table, table.units[gun.unit]))
+        if profile(table, gun).disposable:
+            table.remove(gun, EXPENDED, "RG-84")
+
+
+def _square(centre: Point, size: int) -> Polygon:
+    return rectangle(centre, size, size)
+
+
+def _lay(table: Battle, kind: TerrainKind, outline: Polygon) -> None:
+    table.lay(
+        Area(
+            id=table.unused_id(f"area.{kind.name}"),
+            name=kind.label,
+            kind=kind.name,
+            outline=outline,
+            level=kind.level,
+        )
+    )
+
+
+def scatter(table: Battle, rule: str, subject: Entity, aim: Point, length: int) -> Point:
+    degrees = Roll(table, rule, "for the direction of scatter", subject, sides=360).total()
+    return offset(aim, degrees, length)
+
+
+def _point_of_impact(table: Battle, gun: Piece, aim: Point) -> Point:
+    """RG-67."""
+    accurate = _battery(table, gun).kind != "rockets" or table.units[gun.unit][t.SELF_HOMING]
+    if accurate or passes_check(table, gun, "RG-67", "to be on target"):
+        return aim
+    return scatter(
+        table, "RG-67", gun, aim, d10(table, "RG-67", "for inches of scatter", gun).total() * ONE
+    )
+
+
+def _is_intercepted(table: Battle, side: str, kind: str, template: Polygon) -> bool:
+    """RG-66."""
+    charts, enemies = table.scenario.charts, all_enemies(table, side)
+    guards = sum(stand[t.POINT_DEFENCE] for stand in enemies)
+    rows = [least for least in charts.point_defence if least <= guards]
+    if not rows or kind == "mass-driver":
+        return False
+    row = charts.point_defence[max(rows)]
+    needed = row.rockets if kind == "rockets" else row.other
+    direct = any(
+        profile(table, stand).point_defence and touches(stand, template) for stand in enemies
+    )
+    applied = modifiers(
+        ("lands on a point defence vehicle", charts.direct_interception_bonus * direct)
+    )
+    return needed is not None and bool(
+        d10(table, "RG-66", "to intercept", table.opponent(side), applied).at_least(needed)
+    )
+
+
+def _bombard(table: Battle, side: str, template: Polygon, skill: tuple[Modifier, ...]) -> None:
+    """RG-61, RG-63, RG-64, RG-75."""
+    _lay(table, t.TEMPLATE, template)
+    under = [stand for stand in table.on_table() if touches(stand, template) and not stand[t.HIGH]]
+    aimed = any(s.side != side and s[t.SPOTTED] and wholly_inside(s, template) for s in under)
+    firer, lucky = table.sides[side], table.scenario.charts.unspotted_affected_on
+    for stand in under:
+        blind = stand.side != side and not (stand[t.SPOTTED] or aimed or in_secret(table))
+        if blind and not d10(table, "RG-63", f"to catch {stand.name}", firer).at_most(lucky):
+            continue
+        cell = cell_for(table, _SHELL, profile(table, stand).armour)
+        _roll_for_effect(
+            table, firer, stand, cell, skill + modifiers(("cover", -cover_from(table, stand, None)))
+        )
+
+
+def _missile_odds(table: Battle, gun: Piece, target: Piece) -> tuple[Cell, tuple[Modifier, ...]]:
+    armour = armour_facing(table, gun, target) if gun.on_table else profile(table, target).armour
+    cover = modifiers(("cover", -cover_from(table, target, gun.position)))
+    return cell_for(table, _MISSILE, armour), skill_of(table, table.units[gun.unit]) + cover
+
+
+def _strike_with_missile(table: Battle, gun: Piece, target: Piece) -> None:
+    if not _is_intercepted(table, gun.side, "missile", _square(target.at, target.base.radius)):
+        _roll_for_effect(table, table.sides[gun.side], target, *_missile_odds(table, gun, target))
+
+
+def _roll_for_effect(
+    table: Battle, firer: Entity, stand: Piece, cell: Cell, applied: tuple[Modifier, ...]
+) -> None:
+    with table.secretly(stand.side) if stand.hidden else nullcontext():
+        roll = d10(table, "RG-61", f"to hit {stand.name}", firer, applied)
+        effect = roll.read(lambda total: effect_of(cell, total), needed=cell.pin)
+    if effect == "kill":
+        destroy(table, stand, "RG-61")
+    elif effect == "pin":
+        table.set(stand, t.PINNED, True)
+        table.set(stand, t.SHELLED, True)
+
+
+def plot_orbital_strikes(table: Battle) -> Procedure[None]:
+    """RG-04, RG-68. One secret decision plots them all, so the enemy cannot count them."""
+    side = table.sides[moving_side(table)]
+    granted = any(plan.orbital_strikes for plan in table.scenario.sides if plan.id == side.id)
+    if not (granted or in_secret(table)):
+        return
+
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield Number("strikes", 1, side[t.ORBITAL_STRIKES], default=1)
+        hints = [enemy.at for enemy in table.enemies(side.id)]
+        for name in _strike_slots(answer):
+            yield Spot(name, table.outline, hints=hints)
+
+    options = [Option(t.PLOT, slots, rule="RG-68")] if side[t.ORBITAL_STRIKES] else []
+    prompt = "Plot orbital strikes, to land in the enemy's next turn."
+    answer = yield from ask_or_done(
+        table, side, "orbital", prompt, options, rule="RG-68", secret=True
+    )
+    if not answer:
+        return
+    table.add(side, t.ORBITAL_STRIKES, -answer.number("strikes"))
+    for name in _strike_slots(answer):
+        outline, kind = (
+            _square(answer.point(name), table.scenario.charts.orbital_template),
+            t.ORBITAL_PLOT,
+        )
+        table.lay(
+            Area(
+                id=table.unused_id(f"plot.{side.id}"),
+                name=kind.label,
+                side=side.id,
+                hidden=True,
+                kind=kind.name,
+                outline=outline,
+            )
+        )
+
+
+def _strike_slots(answer: Answer) -> list[str]:
+    return ["at", *(f"at-{number}" for number in range(2, answer.number("strikes") + 1))]
+
+
+def land_orbital_strikes(table: Battle) -> None:
+    """RG-68."""
+    side, charts = firing_side(table), table.scenario.charts
+    skill = modifiers((charts.orbital_troops, charts.troops[charts.orbital_troops].to_hit))
+    for plot in [
+        a for a in table.areas.values() if a.kind == t.ORBITAL_PLOT.name and a.side == side
+    ]:
+        table.lift(plot)
+        with table.action("orbital-strike", table.sides[side], "RG-68"):
+            table.attack(None, "orbital", plot.outline.centre, "RG-68")
+            if not _is_intercepted(table, side, "orbital", plot.outline):
+                _bombard(table, side, plot.outline, skill)
+
+
+def lift_templates(table: Battle) -> None:
+    for area in [area for area in table.areas.values() if area.kind == t.TEMPLATE.name]:
+        table.lift(area)
+
+
+def disperse_smoke(table: Battle) -> None:
+    """RG-44."""
+    for area in [area for area in table.areas.values() if area.kind == t.SMOKE.name]:
+        if d10(table, "RG-44", "for smoke to clear", area).at_most(
+            table.scenario.charts.smoke_clears_on
+        ):
+            table.lift(area)

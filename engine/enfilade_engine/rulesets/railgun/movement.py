@@ -1,0 +1,423 @@
+"""The movement phase: the orders that a stand can be given, and what opens and closes the phase."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import cast
+
+from enfilade_engine.kernel import (
+    OBJECTIVE,
+    Answer,
+    Entity,
+    Facing,
+    OneOf,
+    Option,
+    Path,
+    Piece,
+    Point,
+    Procedure,
+    Refusal,
+    Route,
+    Slot,
+    ask_or_done,
+    bearing,
+    gap,
+    gap_to_outline,
+    require_room,
+    within,
+)
+from enfilade_engine.rulesets.railgun import terms as t
+from enfilade_engine.rulesets.railgun.going import (
+    Manner,
+    Mode,
+    allowance,
+    barring_rule,
+    can_spend_half,
+    ground_for,
+    is_free_to_move,
+    mode_of,
+    movement_left,
+    skimming_height,
+)
+from enfilade_engine.rulesets.railgun.quality import destroy
+from enfilade_engine.rulesets.railgun.scenario import Battle
+from enfilade_engine.rulesets.railgun.stands import (
+    d10,
+    halved,
+    imagined,
+    in_front,
+    in_play,
+    in_secret,
+    is_battle_tank,
+    is_infantry,
+    is_vehicle,
+    mates,
+    moving_side,
+    out_of_cohesion,
+    profile,
+)
+from enfilade_engine.rulesets.railgun.swamps import recover, recovery_options
+from enfilade_engine.rulesets.railgun.transport import (
+    load,
+    transport_options,
+    unload,
+    unload_options,
+)
+from enfilade_engine.rulesets.railgun.travel import Order, comes_within, heading, travel
+
+_LAST_MOVE = (
+    t.SPENT,
+    t.TRAVELLED,
+    t.STARTED_AT,
+    t.MODE_FIXED,
+    t.FINISHED,
+    t.HIGH,
+    t.SWAMP_TESTED,
+    t.HAS_TOWED,
+    t.SET_DOWN,
+)
+_BARRED = {
+    t.MOVE: Refusal(
+        "cannot-move", "Every stand has moved, or is pinned, halted or stuck.", "RG-18"
+    ),
+    t.FIRE: Refusal("not-now", "Stands fire during the enemy's movement phase.", "RG-03"),
+    t.LOAD: Refusal(
+        "no-carrier", "No carrier has room, half its move and troops beside it.", "RG-29"
+    ),
+    t.UNLOAD: Refusal("no-carrier", "No carrier has passengers and half its move left.", "RG-29"),
+    t.DISEMBARK: Refusal("not-now", "A dropship unloads on the turn after it lands.", "RG-82"),
+    t.PUSH: Refusal(
+        "no-wreck", "No vehicle that is heavy enough is beside a wreck with half its move.", "RG-27"
+    ),
+    t.RECOVER: Refusal("nothing-stuck", "No recovery vehicle is beside a stuck stand.", "RG-21"),
+    t.GUARD: Refusal(
+        "cannot-guard", "It takes point defence gear and at most half a move.", "RG-65"
+    ),
+}
+
+
+@dataclass
+class _CitedRoute(Route):
+    """Cites the rule of whichever terrain bars the way."""
+
+    table: Battle | None = None
+
+    def accept(self, argument: object) -> Path:
+        try:
+            return super().accept(argument)
+        except Refusal as refusal:
+            if refusal.code != "impassable" or not self.table:
+                raise
+            rule = barring_rule(self.table, self.ground, self._path(argument))
+            raise Refusal(refusal.code, refusal.message, rule) from None
+
+
+def begin_movement(table: Battle) -> None:
+    for stand in in_play(table, moving_side(table)):
+        if stand[t.HIGH]:
+            table.move(stand, (stand.at,), elevation=skimming_height(table, stand.at))
+        table.clear(stand, *_LAST_MOVE)
+        table.set(stand, t.STRAGGLING, out_of_cohesion(table, stand))
+
+
+def end_movement(table: Battle) -> None:
+    """RG-28, RG-65, RG-76."""
+    charts = table.scenario.charts
+    cliffs = [area.outline for area in table.terrain.areas if area.kind == t.CLIFF.name]
+    for stand in table.friends(moving_side(table)):
+        model = profile(table, stand)
+        waited = model.mobility == "leg" and model.armour == "soft" and not stand[t.TRAVELLED]
+        table.set(
+            stand,
+            t.CLIMBING,
+            waited and any(gap_to_outline(stand, cliff) <= charts.contact for cliff in cliffs),
+        )
+        table.set(
+            stand,
+            t.POINT_DEFENCE,
+            (stand[t.GUARDING] or stand[t.POINT_DEFENCE]) and _moved_slowly(table, stand),
+        )
+        table.clear(stand, t.GUARDING, t.HALTED, t.MOVING_ON, t.STRAGGLING)
+        if stand[t.HIGH] and d10(table, "RG-76", "for a strategic missile", stand).read(
+            lambda total: "destroyed" if total >= charts.strategic_missile_on else None
+        ):
+            destroy(table, stand, "RG-76")
+
+
+def _moved_slowly(table: Battle, stand: Piece) -> bool:
+    return mode_of(stand) == "normal" and stand[t.SPENT] <= halved(allowance(table, stand))
+
+
+def move_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
+    """RG-06, RG-18."""
+    standing = [stand for stand in stands if stand.position is not None]
+    open_ships = [
+        s for s in standing if profile(table, s).hold and s[t.LANDED_ON] + 1 == table.state.turn
+    ]
+    options = [
+        *_options(table, standing),
+        *_guard_options(table, standing),
+        *unload_options(table, open_ships, t.DISEMBARK, "RG-82"),
+    ]
+    return (
+        yield from _give_order(
+            table, owner, "move", "Move your stands, one at a time.", options, "RG-18"
+        )
+    )
+
+
+def complete_a_move(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
+    """RG-73."""
+    options = _options(table, [stand for stand in stands if stand[t.MOVING_ON]])
+    return (
+        yield from _give_order(
+            table,
+            owner,
+            "move-on",
+            "Complete the moves that close combat halted.",
+            options,
+            "RG-73",
+        )
+    )
+
+
+def _give_order(
+    table: Battle, owner: Entity, kind: str, prompt: str, options: list[Option], rule: str
+) -> Procedure[bool]:
+    answer = yield from ask_or_done(
+        table, owner, kind, prompt, options, rule=rule, barred=_BARRED, secret=in_secret(table)
+    )
+    if answer:
+        stand = table.pieces[answer.one("stand")]
+        with table.action(answer.verb.name, stand, rule):
+            yield from _carry_out(table, stand, answer)
+    return answer is not None
+
+
+def _carry_out(table: Battle, stand: Piece, answer: Answer) -> Procedure[None]:
+    match answer.verb:
+        case t.MOVE:
+            table.set(stand, t.MODE_FIXED, True)
+            table.set(stand, t.STRATEGIC, answer.one("mode") == "strategic")
+            table.set(stand, t.HIGH, answer.one("mode") == "high")
+            yield from travel(
+                table,
+                Order(
+                    stand,
+                    answer.path("path"),
+                    cast("Manner", answer.one("manner")),
+                    answer.number("facing"),
+                ),
+            )
+            if answer.one("then") == "stop" and not (stand.removed or stand[t.HALTED]):
+                table.set(stand, t.FINISHED, True)
+        case t.TURN:
+            table.turn(stand, answer.number("facing"))
+            table.set(stand, t.FINISHED, True)
+        case t.LOAD:
+            load(table, answer)
+        case t.UNLOAD | t.DISEMBARK:
+            unload(table, answer)
+        case t.PUSH:
+            for tally in (t.SPENT, t.TRAVELLED):
+                table.add(stand, tally, halved(allowance(table, stand)))
+            table.set(stand, t.MODE_FIXED, True)
+            table.lift(table.areas[answer.one("wreck")])
+        case t.RECOVER:
+            recover(table, answer)
+        case t.GUARD:
+            table.set(stand, t.GUARDING, True)
+            table.set(stand, t.MODE_FIXED, True)
+
+
+def _options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
+    free = [stand for stand in stands if is_free_to_move(stand)]
+    unfinished = [stand for stand in free if not stand[t.FINISHED] and allowance(table, stand)]
+    options = []
+    if movers := [stand for stand in unfinished if movement_left(table, stand)]:
+        options.append(_move_option(table, movers))
+    if turners := [stand for stand in unfinished if not is_infantry(table, stand)]:
+        options.append(Option(t.TURN, [OneOf("stand", turners), Facing("facing")], rule="RG-18"))
+    return [
+        *options,
+        *transport_options(table, free),
+        *_push_options(table, free),
+        *recovery_options(table, free),
+    ]
+
+
+def _move_option(table: Battle, movers: Sequence[Piece]) -> Option:
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield OneOf("stand", movers)
+        stand = table.pieces[answer.one("stand")]
+        modes = _modes(table, stand)
+        yield OneOf(
+            "mode",
+            modes,
+            rule="RG-74" if profile(table, stand).mobility == "grav" else "RG-35",
+            default=modes[0],
+        )
+        mode = cast("Mode", answer.one("mode"))
+        manners = _manners(table, stand, mode)
+        yield OneOf("manner", manners, default=manners[0])
+        manner = cast("Manner", answer.one("manner"))
+        yield _route(table, stand, mode, manner)
+        yield Facing("facing", default=heading(stand, answer.path("path"), manner))
+        yield OneOf("then", ("stop", "go-on"), label="Afterwards", default="stop")
+
+    return Option(t.MOVE, slots, rule="RG-18")
+
+
+def _modes(table: Battle, stand: Piece) -> list[Mode]:
+    """RG-35, RG-74."""
+    if stand[t.MODE_FIXED]:
+        return [mode_of(stand)]
+    mobility, reach = profile(table, stand).mobility, table.scenario.charts.strategic_distance
+    modes: list[Mode] = ["normal"]
+    if mobility != "towed" and not any(
+        within(stand, enemy, reach) for enemy in table.enemies(stand.side)
+    ):
+        modes.append("strategic")
+    return [*modes, "high"] if mobility == "grav" else modes
+
+
+def _manners(table: Battle, stand: Piece, mode: Mode) -> list[Manner]:
+    if profile(table, stand).mobility == "grav":
+        return ["overfly"] if mode == "high" else ["overfly", "forward"]
+    return ["forward", "reverse"] if is_vehicle(table, stand) else ["forward"]
+
+
+def _route(table: Battle, stand: Piece, mode: Mode, manner: Manner) -> Route:
+    known = [other for other in table.on_table(stand.side) if other is not stand]
+    enemies = [other for other in known if other.side != stand.side]
+    unit = mates(table, stand) if stand[t.STRAGGLING] and out_of_cohesion(table, stand) else []
+    charts = table.scenario.charts
+
+    def check(path: Path) -> None:
+        end = imagined(stand, path[-1], stand.facing, 0)
+        if mode == "strategic" and any(
+            comes_within(stand, path, enemy, charts.strategic_distance) for enemy in enemies
+        ):
+            raise Refusal(
+                "too-near", "A strategic move must keep its distance from the enemy.", "RG-35"
+            )
+        if (
+            unit
+            and len(path) > 1
+            and min(gap(end, mate) for mate in unit) >= min(gap(stand, mate) for mate in unit)
+        ):
+            raise Refusal("out-of-cohesion", f"{stand.name} must move towards its unit.", "RG-34")
+        # A move may be aimed at an enemy that will halt it before the bases meet.
+        halts = mode != "high"
+        solid = (
+            o
+            for o in known
+            if not (
+                halts
+                and o.side != stand.side
+                and not o[t.HIGH]
+                and not within(stand, o, charts.close_combat_range)
+            )
+        )
+        require_room(end, solid, "RG-18")
+
+    hints = [mate.at for mate in unit]
+    if not (hints or enemies):
+        hints = [area.outline.centre for area in table.terrain.areas if area.kind == OBJECTIVE.name]
+    ground, left = ground_for(table, stand, manner, mode), movement_left(table, stand, mode)
+    return _CitedRoute("path", ground, stand.at, left, check, hints, table)
+
+
+def _push_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
+    """RG-27."""
+    wrecks, reach = (
+        [a for a in table.terrain.areas if a.kind == t.WRECK.name],
+        table.scenario.charts.contact,
+    )
+    jobs = {
+        stand.id: near
+        for stand in (stands if wrecks else ())
+        if is_vehicle(table, stand)
+        and not stand.elevation
+        and can_spend_half(table, stand)
+        and (
+            near := [
+                w
+                for w in wrecks
+                if gap_to_outline(stand, w.outline) <= reach
+                and (is_battle_tank(table, stand) or not w[t.TANK_WRECK])
+            ]
+        )
+    }
+
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield OneOf("stand", [table.pieces[key] for key in jobs])
+        near = jobs[answer.one("stand")]
+        yield OneOf("wreck", near, default=near[0].id)
+
+    return [Option(t.PUSH, slots, rule="RG-27")] if jobs else []
+
+
+def _guard_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
+    """RG-65."""
+    able = [
+        s
+        for s in stands
+        if profile(table, s).point_defence
+        and not (s[t.GUARDING] or s[t.POINT_DEFENCE])
+        and _moved_slowly(table, s)
+    ]
+    return [Option(t.GUARD, [OneOf("stand", able)], rule="RG-65")] if able else []
+
+
+def pivot_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
+    """RG-07."""
+    movers = [enemy for enemy in table.enemies(owner.side) if enemy[t.STARTED_AT]]
+    flanked = {
+        stand.id: flankers
+        for stand in stands
+        if stand.on_table
+        and not (stand[t.PIVOTED] or stand[t.STUCK] or is_infantry(table, stand))
+        and allowance(table, stand)
+        and (flankers := [enemy for enemy in movers if _has_outflanked(table, enemy, stand)])
+    }
+
+    def slots(answer: Answer) -> Iterator[Slot]:
+        yield OneOf("stand", [table.pieces[key] for key in flanked])
+        stand = table.pieces[answer.one("stand")]
+        yield Facing("facing", default=bearing(stand.at, flanked[stand.id][0].at))
+
+    def check(answer: Answer) -> None:
+        stand = table.pieces[answer.one("stand")]
+        if not any(
+            in_front(table, stand, enemy, answer.number("facing")) for enemy in flanked[stand.id]
+        ):
+            raise Refusal("wrong-facing", "A stand that went round its flank must end up in front.")
+
+    options = [Option(t.PIVOT, slots, rule="RG-07", check=check)] if flanked else []
+    answer = yield from ask_or_done(
+        table,
+        owner,
+        "pivot",
+        "Pivot to face enemies that reached a flank.",
+        options,
+        rule="RG-07",
+        secret=in_secret(table),
+    )
+    if answer:
+        pivot(table, answer, "RG-07")
+    return answer is not None
+
+
+def pivot(table: Battle, answer: Answer, rule: str) -> None:
+    stand = table.pieces[answer.one("stand")]
+    with table.action("pivot", stand, rule):
+        table.turn(stand, answer.number("facing"))
+        table.set(stand, t.PIVOTED, True)
+
+
+def _has_outflanked(table: Battle, enemy: Piece, stand: Piece) -> bool:
+    if in_front(table, stand, enemy):
+        return False
+    return in_front(
+        table, stand, imagined(enemy, Point(*map(int, enemy[t.STARTED_AT])), enemy.facing, 0)
+    )

@@ -1,0 +1,177 @@
+"""Fire eligibility: which weapons are ready, and what they may be aimed at."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+from enfilade_engine.kernel import Piece, gap
+from enfilade_engine.rulesets.railgun import terms as t
+from enfilade_engine.rulesets.railgun.charts import Armour, Cell
+from enfilade_engine.rulesets.railgun.going import is_afloat
+from enfilade_engine.rulesets.railgun.scenario import Battle
+from enfilade_engine.rulesets.railgun.sight import carl_rule_allows, cover_from, sees
+from enfilade_engine.rulesets.railgun.stands import (
+    at_close_quarters,
+    body_of,
+    halved,
+    in_front,
+    is_battle_tank,
+    is_infantry,
+    is_vehicle,
+    profile,
+)
+
+Timing = Literal["first-fire", "snap-fire", "close-combat", "anti-air"]
+_NO_EFFECT = Cell()
+
+
+def effective_range(table: Battle, firer: Piece, weapon: str) -> int:
+    """RG-45."""
+    listed = profile(table, firer).weapons[weapon]
+    return halved(listed) if firer.carrier else listed
+
+
+def longest_range(table: Battle, firer: Piece, weapon: str) -> int:
+    """RG-56, RG-57."""
+    charts, effective = table.scenario.charts, effective_range(table, firer, weapon)
+    return (
+        effective
+        if charts.weapons[weapon].kind == "missile"
+        else effective * charts.long_range_percent // 100
+    )
+
+
+def armour_facing(table: Battle, firer: Piece, target: Piece, *, close: bool = False) -> Armour:
+    """RG-54, RG-71."""
+    model = profile(table, target)
+    if model.mobility == "leg" or (model.armour == "soft" and not model.flank):
+        return model.armour
+    flank = model.flank or table.scenario.charts.flank_armour
+    if flank == model.armour or (close and is_infantry(table, firer)):
+        return flank
+    return model.armour if in_front(table, target, body_of(table, firer)) else flank
+
+
+def cell_for(table: Battle, weapon: str, armour: Armour) -> Cell:
+    return table.scenario.charts.weapons[weapon].against.get(armour, _NO_EFFECT)
+
+
+def may_fire(table: Battle, stand: Piece, *, close: bool = False) -> bool:
+    """RG-24, RG-25, RG-32, RG-36, RG-45: what bars every weapon of a stand on the table."""
+    model, body = profile(table, stand), body_of(table, stand)
+    if body.position is None or (
+        stand.carrier and (model.mobility != "leg" or profile(table, body).hold)
+    ):
+        return False
+    if (model.mobility == "towed" and stand[t.TRAVELLED]) or (body[t.STRATEGIC] and not close):
+        return False
+    return (close and is_vehicle(table, body)) or not is_afloat(table, body)
+
+
+def unfired_weapons(table: Battle, stand: Piece, timing: Timing) -> list[str]:
+    """RG-47, RG-48, RG-73, RG-78: those that it has yet to use its ordinary shot with."""
+    model = profile(table, stand)
+    if timing == "anti-air":
+        return list(model.weapons) if model.anti_air and not stand[t.FIRED_AT_POP_UP] else []
+    fired = stand[t.FIRED_THIS_ROUND if timing == "close-combat" else t.WEAPONS_FIRED]
+    if fired and model.mobility != "leg":
+        return []
+    return [weapon for weapon in model.weapons if weapon not in fired]
+
+
+def _has_missile_ready(table: Battle, stand: Piece) -> bool:
+    """RG-48, RG-57."""
+    model = profile(table, stand)
+    moved = stand[t.TRAVELLED] or body_of(table, stand)[t.TRAVELLED]
+    return not (
+        0 < model.missiles <= stand[t.MISSILES_FIRED] or (moved and model.mobility == "leg")
+    )
+
+
+class Gunner:
+    """One stand's choice of shots at one instant."""
+
+    def __init__(self, table: Battle, stand: Piece, timing: Timing) -> None:
+        self.table, self.stand, self.timing = table, stand, timing
+        self.body = body_of(table, stand)
+        self._close = timing == "close-combat"
+        self._unfired = unfired_weapons(table, stand, timing)
+        follow_ups = stand[t.FOLLOW_UPS] if timing in ("first-fire", "snap-fire") else ()
+        chart = table.scenario.charts.weapons
+        self.reaches = {
+            weapon: longest_range(table, stand, weapon)
+            for weapon in (*self._unfired, *map(str, follow_ups))
+            if chart[weapon].kind != "missile" or _has_missile_ready(table, stand)
+        }
+        self._longest = max(self.reaches.values(), default=0)
+        self._guesses = table.scenario.options.guess_ranges
+
+    @cached_property
+    def is_ready(self) -> bool:
+        return bool(self.reaches) and may_fire(self.table, self.stand, close=self._close)
+
+    @cached_property
+    def can_pop_up(self) -> bool:
+        """RG-77."""
+        is_grav = profile(self.table, self.stand).mobility == "grav"
+        return is_grav and not self.stand[t.HIGH] and self.timing in ("first-fire", "snap-fire")
+
+    def weapons_against(self, target: Piece, *, pop_up: bool = False) -> Iterator[str]:
+        """RG-02, RG-52, RG-53, RG-60."""
+        table, stand, body = self.table, self.stand, self.body
+        apart = gap(body, target)
+        if (apart > self._longest and not self._guesses) or not target[t.SPOTTED]:
+            return
+        if self._close and not at_close_quarters(table, body, [target]):
+            return
+        model = profile(table, stand)
+        if (
+            model.unstabilised
+            and stand[t.TRAVELLED] > halved(model.move)
+            and not is_infantry(table, target)
+        ):
+            return
+        if not (self._close or pop_up or carl_rule_allows(table, body, target)):
+            return
+        armour = armour_facing(table, stand, target, close=self._close)
+        in_sight = True if pop_up or self._close else None
+        for weapon, reach in self.reaches.items():
+            repeats = weapon not in self._unfired and target.id in stand[t.FIRED_AT]
+            if (
+                repeats
+                or (apart > reach and not self._guesses)
+                or cell_for(table, weapon, armour) == _NO_EFFECT
+            ):
+                continue
+            guided = table.scenario.charts.weapons[weapon].kind == "missile"
+            if in_sight is None and not guided:
+                in_sight = sees(table, body, target)
+            if guided or in_sight:
+                yield weapon
+
+    def choices(self, enemies: Sequence[Piece], *, pop_up: bool = False) -> dict[str, list[str]]:
+        """RG-50: the weapons that it may use on each target, nearest first."""
+        ranked = sorted(
+            ((gap(self.body, enemy), enemy) for enemy in enemies), key=lambda pair: pair[0]
+        )
+        nearer: dict[str, list[tuple[int, Piece]]] = {weapon: [] for weapon in self.reaches}
+        choices: dict[str, list[str]] = {}
+        for apart, target in ranked:
+            for weapon in self.weapons_against(target, pop_up=pop_up):
+                if self._close or all(
+                    far == apart or self._may_ignore(other, target) for far, other in nearer[weapon]
+                ):
+                    choices.setdefault(target.id, []).append(weapon)
+                nearer[weapon].append((apart, target))
+        return choices
+
+    def _may_ignore(self, nearer: Piece, target: Piece) -> bool:
+        """RG-51."""
+        table, here = self.table, self.body.at
+        return (
+            nearer[t.ENGAGED]
+            or nearer[t.PINNED]
+            or is_infantry(table, nearer) != is_infantry(table, target)
+            or (is_battle_tank(table, target) and not is_battle_tank(table, nearer))
+            or bool(cover_from(table, nearer, here) and not cover_from(table, target, here))
+        )
