@@ -244,6 +244,13 @@ class Game:
         self._run = run
         return record
 
+    def resync(self) -> Record:
+        """Plays the present step afresh. `submit` does so by itself when the rules have changed."""
+        parent, before, _ = self._step_so_far()
+        events = (*before, *self._run_from(self._state_after(parent, before)).advance())
+        self._forget_run()
+        return self._append("resync", "system", parent=parent, events=events)
+
     def remark(
         self,
         kind: RecordKind,
@@ -258,6 +265,12 @@ class Game:
         return self._append(kind, actor, seat=seat, topic=topic, details=details, private=private)
 
     # The log
+
+    def extend(self, records: Sequence[Record]) -> None:
+        """Catches up with records that were appended elsewhere."""
+        self._forget_run()
+        self.records.extend(records)
+        self._newest_revision = max([self._newest_revision, *(r.revision for r in records)])
 
     def _append(
         self, kind: RecordKind, actor: Actor, *, parent: int | None = None, **fields: Any

@@ -10,10 +10,10 @@ _BY_HAND = ("seat", "referee")
 
 
 def undo_target(records: Sequence[Record], seat: str | None = None) -> int:
-    """The version before a seat's last command, past any bot's; with no seat, before anyone's."""
+    """The version before a seat's last command, or anyone's, past whatever the server played."""
     for record in line_to(records, len(records)):
         undoable = record.kind in ("command", "concede", "ruling")
-        if undoable and (seat is None or (record.seat == seat and record.actor in _BY_HAND)):
+        if undoable and record.actor in _BY_HAND and seat in (None, record.seat):
             return record.parent
     raise Refusal("nothing-to-undo", "There is no command to take back.")
 

@@ -1,0 +1,148 @@
+"""The replay file: a msgpack stream of a header, the stored records and a trailer."""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import msgpack
+import msgspec
+
+from enfilade_engine import SPECTATOR
+from enfilade_engine.kernel.dice import commitment_to
+from enfilade_engine.kernel.fold import FoldError
+from enfilade_replays.chain import StoredRecord, link
+from enfilade_replays.replay import Replay, ReplayError
+
+FORMAT = "enfilade-replay"
+FORMAT_VERSION = 1
+MOST_REPLAY_BYTES = 128 * 2**20
+
+
+def encode_replay(replay: Replay) -> bytes:
+    header: dict[str, Any] = {"format": FORMAT, "version": FORMAT_VERSION}
+    trailer: dict[str, Any] = {"count": len(replay.stored), "hash": replay.stored[-1].hash}
+    if replay.secret is None:
+        header["view"], trailer["checksum"] = replay.view, _checksum(replay)
+    else:
+        # In the header too, so that a file whose end is lost can still be salvaged and played on.
+        header["secret"] = trailer["secret"] = replay.secret
+    return b"".join(map(msgspec.msgpack.encode, (header, *replay.stored, trailer)))
+
+
+def write_replay(replay: Replay, path: str | Path) -> None:
+    """An existing file is replaced only by a whole one."""
+    path = Path(path)
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        partial.write_bytes(encode_replay(replay))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_replay(path: str | Path) -> Replay:
+    with Path(path).open("rb") as file:
+        return decode_replay(file.read(MOST_REPLAY_BYTES + 1))
+
+
+def decode_replay(data: bytes) -> Replay:
+    """Raises `ReplayError` if the hash chain or the shape of the log is wrong."""
+    header, stored, trailer, problem = scan(data)
+    if problem:
+        raise problem
+    replay = Replay(stored, header.get("secret"), header.get("view"))
+    ending = {"count": len(stored), "hash": stored[-1].hash if stored else None}
+    ending |= {"secret": replay.secret} if replay.secret else {"checksum": _checksum(replay)}
+    for key, expected in ending.items():
+        if trailer.get(key) != expected:
+            raise ReplayError("damaged", f"The trailer's {key} does not match the records.")
+    check_log(replay)
+    return replay
+
+
+def scan(
+    data: bytes,
+) -> tuple[dict[str, Any], list[StoredRecord], dict[str, Any], ReplayError | None]:
+    """The header, the records as far as they are sound, the trailer, and any fault."""
+    if len(data) > MOST_REPLAY_BYTES:
+        raise ReplayError("too-large", f"A replay is at most {MOST_REPLAY_BYTES // 2**20} MiB.")
+    unpacker = msgpack.Unpacker(max_buffer_size=max(len(data), 1))
+    unpacker.feed(data)
+    header = _read_header(unpacker)
+    secret, previous = header.get("secret"), b""
+    stored: list[StoredRecord] = []
+    try:
+        for item in unpacker:
+            if isinstance(item, dict) and "count" in item:
+                if unpacker.tell() != len(data):
+                    raise ValueError("something follows the trailer")
+                return header, stored, item, None
+            record = msgspec.convert(item, StoredRecord, builtin_types=[bytes])
+            if secret and record.hash != link(secret, previous, record.body):
+                raise ValueError("its hash does not follow from the records before it")
+            stored.append(record)
+            previous = record.hash
+    except (ValueError, TypeError, msgspec.MsgspecError, msgpack.UnpackException) as error:
+        message = (
+            f"The file is damaged at record {len(stored) + 1}: {error or 'it is not msgpack'}."
+        )
+        return header, stored, {}, ReplayError("damaged", message)
+    return (
+        header,
+        stored,
+        {},
+        ReplayError("truncated", f"The file is cut off after record {len(stored)}."),
+    )
+
+
+def check_log(replay: Replay) -> None:
+    """That the records form a game, and fold."""
+    records = replay.records
+    if not records or records[0].kind != "create" or records[0].setup is None:
+        raise ReplayError("damaged", "The first record does not create a game.")
+    if replay.secret and commitment_to(replay.secret) != records[0].setup.commitment:
+        raise ReplayError("damaged", "The secret is not the one that the game committed to.")
+    for version, record in enumerate(records, 1):
+        if record.version != version or not 0 <= record.parent < version:
+            raise ReplayError("damaged", f"Record {version} is out of order.")
+    _fold_every_version(replay, replay.view)
+
+
+def check_views(replay: Replay) -> None:
+    """That each side's view folds too, which a server must know before it hosts the game."""
+    for viewer in (SPECTATOR, *replay.state().sides):
+        _fold_every_version(replay, viewer)
+
+
+def _fold_every_version(replay: Replay, viewer: str | None) -> None:
+    timeline = replay.timeline(viewer)
+    for version in range(1, len(replay.stored) + 1):
+        try:
+            timeline.at(version)
+        except FoldError as error:
+            raise ReplayError("damaged", f"Record {version} does not fold: {error}.") from None
+
+
+def _read_header(unpacker: Iterator[Any]) -> dict[str, Any]:
+    try:
+        header = next(unpacker, None)
+    except (ValueError, TypeError, msgpack.UnpackException):
+        header = None
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise ReplayError("not-a-replay", "This is not an Enfilade replay.")
+    if header.get("version") != FORMAT_VERSION:
+        found = f"The replay has format version {str(header.get('version'))[:20]}"
+        raise ReplayError("unknown-format", f"{found}; this release reads {FORMAT_VERSION}.")
+    secret, view = header.get("secret"), header.get("view")
+    whole = isinstance(secret, bytes) and len(secret) == 32 and view is None
+    if not (whole or (secret is None and isinstance(view, str))):
+        raise ReplayError("damaged", "The header has neither a secret nor a view.")
+    return header
+
+
+def _checksum(replay: Replay) -> bytes:
+    digest = blake2b(digest_size=32)
+    for stored in replay.stored:
+        digest.update(stored.body + stored.hash)
+    return digest.digest()

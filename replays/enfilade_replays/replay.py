@@ -1,0 +1,96 @@
+"""A recorded game in memory: the whole of it, or one side's view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+from msgspec.structs import replace
+
+from enfilade_engine import REFEREE, Game, Record, State, open_game
+from enfilade_engine.kernel.records import Setup, Timeline
+from enfilade_replays.chain import StoredRecord, encode_record, seal
+
+
+class ReplayError(ValueError):
+    """`code` is one of not-a-replay, unknown-format, truncated, damaged, too-large, view-only."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Replay:
+    stored: Sequence[StoredRecord]
+    secret: bytes | None
+    view: str | None = REFEREE
+    """The side, or `SPECTATOR`, whose view it is. A view has no secret and can only be folded."""
+
+    @classmethod
+    def of(cls, game: Game) -> "Replay":
+        return cls(seal(game.records, game.secret), game.secret)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        records = []
+        for version, stored in enumerate(self.stored, 1):
+            try:
+                records.append(stored.decode())
+            except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+                raise ReplayError("damaged", f"Record {version} is unreadable: {error}") from None
+        return records
+
+    @property
+    def setup(self) -> Setup:
+        assert self.records[0].setup is not None
+        return self.records[0].setup
+
+    def timeline(self, viewer: str | None = REFEREE) -> Timeline:
+        return Timeline(self.records, self.view if viewer is REFEREE else viewer)
+
+    def state(self, version: int | None = None, viewer: str | None = REFEREE) -> State:
+        """Folds the events, and needs no rules."""
+        return self.timeline(viewer).at(len(self.stored) if version is None else version)
+
+    def game(self, version: int | None = None) -> Game:
+        """The game at a version, ready to play on."""
+        return open_game(self.require_secret(), self.records[:version])
+
+    def require_secret(self) -> bytes:
+        if self.secret is None:
+            raise ReplayError(
+                "view-only", "This is one side's view. It can be shown, but not re-run."
+            )
+        return self.secret
+
+    def seen_by(self, viewer: str) -> "Replay":
+        """Each record keeps its hash, as a receipt to check against the whole replay later."""
+        seats = side.seats if (side := self.state(1).sides.get(viewer)) else ()
+        stored = [
+            StoredRecord(encode_record(record_as_seen(record, viewer, seats)), original.hash)
+            for record, original in zip(self.records, self.stored, strict=True)
+        ]
+        return Replay(stored, None, viewer)
+
+
+def record_as_seen(record: Record, viewer: str | None, seats: Sequence[str]) -> Record:
+    """What of a record a side with these seats may know."""
+    if viewer is REFEREE:
+        return record
+    own = record.seat in seats
+    return replace(
+        record,
+        events=tuple(event for event in record.events if event.seen_by(viewer)),
+        command=record.command if own else None,
+        setup=record.setup and replace(record.setup, scenario={}),
+        entropy=record.entropy if own else b"",
+        # A correction's details count events, some of which may be secret.
+        details={}
+        if record.kind == "correction" or (record.private and not own)
+        else record.details,
+        actor="seat" if record.actor == "orders" and not own else record.actor,
+    )
