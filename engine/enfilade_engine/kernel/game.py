@@ -191,12 +191,15 @@ class Game:
         self, version: int, *, topic: str = "undo", seat: str = "", actor: Actor = "referee"
     ) -> Record:
         """Undo and redo. The dice return with the state, so a repeated command repeats its roll."""
+        self.require_returnable(version)
+        self._forget_run()
+        return self._append("return", actor, seat=seat, parent=version, topic=topic)
+
+    def require_returnable(self, version: int) -> None:
         if not 1 <= version <= self.version:
             raise Refusal("no-such-version", f"The versions run from 1 to {self.version}.")
         if not self.view(REFEREE, version).steps_begun:
             raise Refusal("not-started", f"Play had not started at version {version}.")
-        self._forget_run()
-        return self._append("return", actor, seat=seat, parent=version, topic=topic)
 
     def end(
         self,

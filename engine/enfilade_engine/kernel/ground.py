@@ -70,13 +70,18 @@ class Ground:
 
     def as_far_as(self, path: Path, allowance: int) -> Path:
         """The part of the path that can be travelled."""
-        surcharge = self.surcharge(path) or 0
-        length = self._travel(path, allowance - surcharge)[0]
-        for shortfall in (0, ROUNDING, 4 * TOUCHING, length // 8, length // 2):
-            part = split_path(path, length - shortfall)[0]
-            if self.affords(part, allowance):
+        high = self._travel(path, allowance)[0]
+        for length in (high, high - ROUNDING, high - 4 * TOUCHING):
+            if self.affords(part := split_path(path, length)[0], allowance):
                 return part
-        return path[:1]
+        low = 0
+        while high - low > TOUCHING:
+            middle = (low + high) // 2
+            if self.affords(split_path(path, middle)[0], allowance):
+                low = middle
+            else:
+                high = middle
+        return split_path(path, low)[0]
 
     def find(self, start: Point, goal: Point, allowance: int = FARTHEST) -> Path | None:
         """The cheapest path found by way of corners, or None if none is within the allowance."""

@@ -23,7 +23,7 @@ from enfilade_engine.kernel.terrain import Terrain
 from enfilade_engine.kernel.vocabulary import Trait, V, Value
 
 S_co = TypeVar("S_co", bound=Scenario, covariant=True)
-_CHANGES_TERRAIN = {e.TableLaid, e.TableCleared, e.AreaLaid, e.AreaLifted, e.Revealed, e.Concealed}
+_CHANGES_TERRAIN = {e.TableLaid, e.TableCleared, e.AreaLaid, e.AreaLifted}
 _INTRODUCES = {e.UnitFormed: "unit", e.PieceAdded: "piece", e.AreaLaid: "area"}
 
 
@@ -187,6 +187,7 @@ class Table(Generic[S_co]):
         self.move(piece, (piece.at,), facing)
 
     def carry(self, piece: Piece, carrier: Piece) -> None:
+        """Conceal the piece first if the carrier is hidden, or this would give the carrier away."""
         self.emit(e.PieceCarried(piece.id, carrier.id))
 
     def remove(self, piece: Piece, cause: str, rule: str) -> None:
@@ -205,6 +206,8 @@ class Table(Generic[S_co]):
         owners = [self.units[piece.unit] for piece in pieces]
         units = {u.id: u for u in (*entities, *owners) if isinstance(u, Unit) and u.hidden}
         areas = [area for area in entities if isinstance(area, Area) and area.hidden]
+        if areas:
+            self._terrain = None
         if units or pieces or areas:
             self.emit(
                 e.Revealed(
@@ -218,6 +221,8 @@ class Table(Generic[S_co]):
         """A unit takes its pieces with it."""
         if subjects := [entity.id for entity in self._with_pieces(entities) if not entity.hidden]:
             self._may_hide = True
+            if any(subject in self.areas for subject in subjects):
+                self._terrain = None
             self.emit(e.Concealed(tuple(subjects)))
 
     def _with_pieces(self, entities: tuple[Unit | Piece | Area, ...]) -> Iterable[Entity]:
@@ -229,7 +234,7 @@ class Table(Generic[S_co]):
     def attack(
         self, attacker: Entity | None, weapon: str, target: Entity | Point, rule: str
     ) -> None:
-        """Announces an attack, so that a frontend can draw its line of fire."""
+        """Announces an attack, for frontends. Name no hidden attacker if its victim should see it."""
         source = attacker.id if attacker else ""
         if isinstance(target, Point):
             self.emit(e.AttackMade(source, weapon, "", target, rule))
