@@ -15,6 +15,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.kernel.game import Game
 from enfilade_engine.kernel.records import Record
 from enfilade_engine.kernel.state import REFEREE, SPECTATOR
+from enfilade_engine.odds import Odds, odds_of
 from enfilade_engine.rulesets import get_ruleset, ruleset_names
 from enfilade_engine.scenarios import (
     ScenarioError,
@@ -31,6 +32,7 @@ __all__ = [
     "Command",
     "Decision",
     "Game",
+    "Odds",
     "Point",
     "Record",
     "Refusal",
@@ -44,6 +46,7 @@ __all__ = [
     "get_ruleset",
     "load_scenario",
     "new_game",
+    "odds_of",
     "open_game",
     "parse_scenario",
     "play_move",

@@ -243,8 +243,11 @@ class RemoteGame:
         """Its id is 0 if nothing is pending."""
         return self._call(self._stub.GetDecision, rpc.GetDecisionRequest())
 
-    def preview(self, command: decisions_pb2.Command) -> decisions_pb2.Preview:
-        return self._call(self._stub.PreviewCommand, rpc.PreviewCommandRequest(command=command))
+    def preview(
+        self, command: decisions_pb2.Command, *, with_odds: bool = False
+    ) -> decisions_pb2.Preview:
+        request = rpc.PreviewCommandRequest(command=command, with_odds=with_odds)
+        return self._call(self._stub.PreviewCommand, request)
 
     def submit(
         self, decision_id: int, command: decisions_pb2.Command, *, request_id: str = ""

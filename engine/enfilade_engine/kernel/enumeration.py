@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
+from random import Random
 from typing import TypeVar
 
 from enfilade_engine.kernel.dice import Dice, Reading
@@ -15,6 +16,8 @@ Throw = tuple[tuple[int, ...], int]
 """Faces, and the number of equally likely throws that they stand for."""
 
 _MOST_THROWS = 20_000
+_MOST_ROLLS = 200
+"""A run that rolls more often is taken to be rerolling without end."""
 
 
 class TooManyOutcomesError(Exception):
@@ -33,6 +36,18 @@ def enumerate_outcomes(trial: Callable[[Dice], H], most_runs: int = 50_000) -> d
     raise TooManyOutcomesError
 
 
+class RandomDice:
+    """For sampling, where there are too many outcomes to count."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+
+    def roll(
+        self, rule: str, position: int, count: int, sides: int, reading: Reading
+    ) -> tuple[int, ...]:
+        return tuple(self._random.choices(range(1, sides + 1), k=count))
+
+
 class _Odometer:
     """Repeats the last run's throws up to the one that it is now varying."""
 
@@ -45,6 +60,8 @@ class _Odometer:
         self, rule: str, position: int, count: int, sides: int, reading: Reading
     ) -> tuple[int, ...]:
         if self._depth == len(self._wheels):
+            if self._depth == _MOST_ROLLS:
+                raise TooManyOutcomesError
             key = reading if isinstance(reading, str) else tuple(reading)
             self._wheels.append((_distinct_throws(count, sides, key), sides**count))
             self._turned.append(0)

@@ -23,11 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from enfilade.v1 import events_pb2 as enfilade_dot_v1_dot_events__pb2
+from enfilade.v1 import odds_pb2 as enfilade_dot_v1_dot_odds__pb2
 from enfilade.v1 import table_pb2 as enfilade_dot_v1_dot_table__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x65nfilade/v1/decisions.proto\x12\x0b\x65nfilade.v1\x1a\x18\x65nfilade/v1/events.proto\x1a\x17\x65nfilade/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x02\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\t\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12\x0e\n\x06prompt\x18\x05 \x01(\t\x12\x0c\n\x04rule\x18\x06 \x01(\t\x12\x0f\n\x07subject\x18\x07 \x01(\t\x12%\n\x07trigger\x18\x08 \x01(\x0b\x32\x14.enfilade.v1.Trigger\x12$\n\x07options\x18\t \x03(\x0b\x32\x13.enfilade.v1.Option\x12-\n\x0f\x64\x65\x66\x61ult_command\x18\n \x01(\x0b\x32\x14.enfilade.v1.Command\x12,\n\x08\x64\x65\x61\x64line\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\x06Option\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t\x12 \n\x05slots\x18\x05 \x03(\x0b\x32\x11.enfilade.v1.Slot\"\x8b\x03\n\x04Slot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12/\n\x10\x64\x65\x66\x61ult_argument\x18\x03 \x01(\x0b\x32\x15.enfilade.v1.Argument\x12(\n\x06one_of\x18\x04 \x01(\x0b\x32\x16.enfilade.v1.OneOfSlotH\x00\x12*\n\x07some_of\x18\x05 \x01(\x0b\x32\x17.enfilade.v1.SomeOfSlotH\x00\x12)\n\x06number\x18\x06 \x01(\x0b\x32\x17.enfilade.v1.NumberSlotH\x00\x12\'\n\x05point\x18\x07 \x01(\x0b\x32\x16.enfilade.v1.PointSlotH\x00\x12%\n\x04path\x18\x08 \x01(\x0b\x32\x15.enfilade.v1.PathSlotH\x00\x12)\n\x06\x66\x61\x63ing\x18\t \x01(\x0b\x32\x17.enfilade.v1.FacingSlotH\x00\x12\x31\n\nallocation\x18\n \x01(\x0b\x32\x1b.enfilade.v1.AllocationSlotH\x00\x42\x06\n\x04kind\"7\n\x06\x43hoice\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0f\n\x07subject\x18\x03 \x01(\t\"1\n\tOneOfSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\"O\n\nSomeOfSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\x12\r\n\x05least\x18\x02 \x01(\x05\x12\x0c\n\x04most\x18\x03 \x01(\x05\")\n\nNumberSlot\x12\r\n\x05least\x18\x01 \x01(\x03\x12\x0c\n\x04most\x18\x02 \x01(\x03\"\x86\x01\n\tPointSlot\x12$\n\x06region\x18\x01 \x01(\x0b\x32\x14.enfilade.v1.Polygon\x12 \n\x04near\x18\x02 \x01(\x0b\x32\x12.enfilade.v1.Point\x12\x0e\n\x06within\x18\x03 \x01(\x01\x12!\n\x05hints\x18\x04 \x03(\x0b\x32\x12.enfilade.v1.Point\"\x88\x01\n\x08PathSlot\x12!\n\x05start\x18\x01 \x01(\x0b\x32\x12.enfilade.v1.Point\x12\x11\n\tallowance\x18\x02 \x01(\x01\x12#\n\x05reach\x18\x03 \x03(\x0b\x32\x14.enfilade.v1.Polygon\x12!\n\x05hints\x18\x04 \x03(\x0b\x32\x12.enfilade.v1.Point\"\x0c\n\nFacingSlot\"\xb6\x01\n\x0e\x41llocationSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\x12\r\n\x05total\x18\x02 \x01(\x05\x12\r\n\x05least\x18\x03 \x01(\x05\x12\x33\n\x04\x63\x61ps\x18\x04 \x03(\x0b\x32%.enfilade.v1.AllocationSlot.CapsEntry\x1a+\n\tCapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x98\x01\n\x07\x43ommand\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\x36\n\targuments\x18\x02 \x03(\x0b\x32#.enfilade.v1.Command.ArgumentsEntry\x1aG\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.enfilade.v1.Argument:\x02\x38\x01\"\xf7\x01\n\x08\x41rgument\x12\x10\n\x06\x63hoice\x18\x01 \x01(\tH\x00\x12*\n\x07\x63hoices\x18\x02 \x01(\x0b\x32\x17.enfilade.v1.ChoiceListH\x00\x12\x10\n\x06number\x18\x03 \x01(\x03H\x00\x12#\n\x05point\x18\x04 \x01(\x0b\x32\x12.enfilade.v1.PointH\x00\x12$\n\x06toward\x18\x05 \x01(\x0b\x32\x12.enfilade.v1.PointH\x00\x12!\n\x04path\x18\x06 \x01(\x0b\x32\x11.enfilade.v1.PathH\x00\x12%\n\x06shares\x18\x07 \x01(\x0b\x32\x13.enfilade.v1.SharesH\x00\x42\x06\n\x04kind\"\x1c\n\nChoiceList\x12\x0e\n\x06values\x18\x01 \x03(\t\"*\n\x04Path\x12\"\n\x06points\x18\x01 \x03(\x0b\x32\x12.enfilade.v1.Point\"h\n\x06Shares\x12/\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1f.enfilade.v1.Shares.CountsEntry\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"6\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\xc2\x02\n\x07Preview\x12\r\n\x05legal\x18\x01 \x01(\x08\x12%\n\x07refusal\x18\x02 \x01(\x0b\x32\x14.enfilade.v1.Refusal\x12$\n\tnext_slot\x18\x03 \x01(\x0b\x32\x11.enfilade.v1.Slot\x12*\n\x0f\x64\x65\x66\x61ulted_slots\x18\x04 \x03(\x0b\x32\x11.enfilade.v1.Slot\x12%\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x14.enfilade.v1.Command\x12\x11\n\x04\x63ost\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tcost_unit\x18\x07 \x01(\t\x12\x13\n\x06needed\x18\x08 \x01(\x05H\x01\x88\x01\x01\x12(\n\tmodifiers\x18\t \x03(\x0b\x32\x15.enfilade.v1.Modifier\x12\x0f\n\x07summary\x18\n \x01(\tB\x07\n\x05_costB\t\n\x07_needed\"\xed\x01\n\rStandingOrder\x12\x35\n\x08response\x18\x01 \x01(\x0e\x32#.enfilade.v1.StandingOrder.Response\x12\r\n\x05kinds\x18\x02 \x03(\t\x12\x0e\n\x06pieces\x18\x03 \x03(\t\x12\x14\n\x0ctarget_roles\x18\x04 \x03(\t\x12\x0e\n\x06within\x18\x05 \x01(\x01\"`\n\x08Response\x12\x18\n\x14RESPONSE_UNSPECIFIED\x10\x00\x12\x12\n\x0eRESPONSE_REACT\x10\x01\x12\x14\n\x10RESPONSE_DECLINE\x10\x02\x12\x10\n\x0cRESPONSE_ASK\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x65nfilade/v1/decisions.proto\x12\x0b\x65nfilade.v1\x1a\x18\x65nfilade/v1/events.proto\x1a\x16\x65nfilade/v1/odds.proto\x1a\x17\x65nfilade/v1/table.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\x02\n\x08\x44\x65\x63ision\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x0c\n\x04seat\x18\x03 \x01(\t\x12\x0c\n\x04kind\x18\x04 \x01(\t\x12\x0e\n\x06prompt\x18\x05 \x01(\t\x12\x0c\n\x04rule\x18\x06 \x01(\t\x12\x0f\n\x07subject\x18\x07 \x01(\t\x12%\n\x07trigger\x18\x08 \x01(\x0b\x32\x14.enfilade.v1.Trigger\x12$\n\x07options\x18\t \x03(\x0b\x32\x13.enfilade.v1.Option\x12-\n\x0f\x64\x65\x66\x61ult_command\x18\n \x01(\x0b\x32\x14.enfilade.v1.Command\x12,\n\x08\x64\x65\x61\x64line\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"c\n\x06Option\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x0c\n\x04rule\x18\x04 \x01(\t\x12 \n\x05slots\x18\x05 \x03(\x0b\x32\x11.enfilade.v1.Slot\"\x8b\x03\n\x04Slot\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12/\n\x10\x64\x65\x66\x61ult_argument\x18\x03 \x01(\x0b\x32\x15.enfilade.v1.Argument\x12(\n\x06one_of\x18\x04 \x01(\x0b\x32\x16.enfilade.v1.OneOfSlotH\x00\x12*\n\x07some_of\x18\x05 \x01(\x0b\x32\x17.enfilade.v1.SomeOfSlotH\x00\x12)\n\x06number\x18\x06 \x01(\x0b\x32\x17.enfilade.v1.NumberSlotH\x00\x12\'\n\x05point\x18\x07 \x01(\x0b\x32\x16.enfilade.v1.PointSlotH\x00\x12%\n\x04path\x18\x08 \x01(\x0b\x32\x15.enfilade.v1.PathSlotH\x00\x12)\n\x06\x66\x61\x63ing\x18\t \x01(\x0b\x32\x17.enfilade.v1.FacingSlotH\x00\x12\x31\n\nallocation\x18\n \x01(\x0b\x32\x1b.enfilade.v1.AllocationSlotH\x00\x42\x06\n\x04kind\"7\n\x06\x43hoice\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0f\n\x07subject\x18\x03 \x01(\t\"1\n\tOneOfSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\"O\n\nSomeOfSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\x12\r\n\x05least\x18\x02 \x01(\x05\x12\x0c\n\x04most\x18\x03 \x01(\x05\")\n\nNumberSlot\x12\r\n\x05least\x18\x01 \x01(\x03\x12\x0c\n\x04most\x18\x02 \x01(\x03\"\x86\x01\n\tPointSlot\x12$\n\x06region\x18\x01 \x01(\x0b\x32\x14.enfilade.v1.Polygon\x12 \n\x04near\x18\x02 \x01(\x0b\x32\x12.enfilade.v1.Point\x12\x0e\n\x06within\x18\x03 \x01(\x01\x12!\n\x05hints\x18\x04 \x03(\x0b\x32\x12.enfilade.v1.Point\"\x88\x01\n\x08PathSlot\x12!\n\x05start\x18\x01 \x01(\x0b\x32\x12.enfilade.v1.Point\x12\x11\n\tallowance\x18\x02 \x01(\x01\x12#\n\x05reach\x18\x03 \x03(\x0b\x32\x14.enfilade.v1.Polygon\x12!\n\x05hints\x18\x04 \x03(\x0b\x32\x12.enfilade.v1.Point\"\x0c\n\nFacingSlot\"\xb6\x01\n\x0e\x41llocationSlot\x12$\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x13.enfilade.v1.Choice\x12\r\n\x05total\x18\x02 \x01(\x05\x12\r\n\x05least\x18\x03 \x01(\x05\x12\x33\n\x04\x63\x61ps\x18\x04 \x03(\x0b\x32%.enfilade.v1.AllocationSlot.CapsEntry\x1a+\n\tCapsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x98\x01\n\x07\x43ommand\x12\x0c\n\x04verb\x18\x01 \x01(\t\x12\x36\n\targuments\x18\x02 \x03(\x0b\x32#.enfilade.v1.Command.ArgumentsEntry\x1aG\n\x0e\x41rgumentsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0b\x32\x15.enfilade.v1.Argument:\x02\x38\x01\"\xf7\x01\n\x08\x41rgument\x12\x10\n\x06\x63hoice\x18\x01 \x01(\tH\x00\x12*\n\x07\x63hoices\x18\x02 \x01(\x0b\x32\x17.enfilade.v1.ChoiceListH\x00\x12\x10\n\x06number\x18\x03 \x01(\x03H\x00\x12#\n\x05point\x18\x04 \x01(\x0b\x32\x12.enfilade.v1.PointH\x00\x12$\n\x06toward\x18\x05 \x01(\x0b\x32\x12.enfilade.v1.PointH\x00\x12!\n\x04path\x18\x06 \x01(\x0b\x32\x11.enfilade.v1.PathH\x00\x12%\n\x06shares\x18\x07 \x01(\x0b\x32\x13.enfilade.v1.SharesH\x00\x42\x06\n\x04kind\"\x1c\n\nChoiceList\x12\x0e\n\x06values\x18\x01 \x03(\t\"*\n\x04Path\x12\"\n\x06points\x18\x01 \x03(\x0b\x32\x12.enfilade.v1.Point\"h\n\x06Shares\x12/\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x1f.enfilade.v1.Shares.CountsEntry\x1a-\n\x0b\x43ountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"6\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\xe3\x02\n\x07Preview\x12\r\n\x05legal\x18\x01 \x01(\x08\x12%\n\x07refusal\x18\x02 \x01(\x0b\x32\x14.enfilade.v1.Refusal\x12$\n\tnext_slot\x18\x03 \x01(\x0b\x32\x11.enfilade.v1.Slot\x12*\n\x0f\x64\x65\x66\x61ulted_slots\x18\x04 \x03(\x0b\x32\x11.enfilade.v1.Slot\x12%\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x14.enfilade.v1.Command\x12\x11\n\x04\x63ost\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\tcost_unit\x18\x07 \x01(\t\x12\x13\n\x06needed\x18\x08 \x01(\x05H\x01\x88\x01\x01\x12(\n\tmodifiers\x18\t \x03(\x0b\x32\x15.enfilade.v1.Modifier\x12\x0f\n\x07summary\x18\n \x01(\t\x12\x1f\n\x04odds\x18\x0b \x01(\x0b\x32\x11.enfilade.v1.OddsB\x07\n\x05_costB\t\n\x07_needed\"\xed\x01\n\rStandingOrder\x12\x35\n\x08response\x18\x01 \x01(\x0e\x32#.enfilade.v1.StandingOrder.Response\x12\r\n\x05kinds\x18\x02 \x03(\t\x12\x0e\n\x06pieces\x18\x03 \x03(\t\x12\x14\n\x0ctarget_roles\x18\x04 \x03(\t\x12\x0e\n\x06within\x18\x05 \x01(\x01\"`\n\x08Response\x12\x18\n\x14RESPONSE_UNSPECIFIED\x10\x00\x12\x12\n\x0eRESPONSE_REACT\x10\x01\x12\x14\n\x10RESPONSE_DECLINE\x10\x02\x12\x10\n\x0cRESPONSE_ASK\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,50 +41,50 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COMMAND_ARGUMENTSENTRY']._serialized_options = b'8\001'
   _globals['_SHARES_COUNTSENTRY']._loaded_options = None
   _globals['_SHARES_COUNTSENTRY']._serialized_options = b'8\001'
-  _globals['_DECISION']._serialized_start=129
-  _globals['_DECISION']._serialized_end=410
-  _globals['_OPTION']._serialized_start=412
-  _globals['_OPTION']._serialized_end=511
-  _globals['_SLOT']._serialized_start=514
-  _globals['_SLOT']._serialized_end=909
-  _globals['_CHOICE']._serialized_start=911
-  _globals['_CHOICE']._serialized_end=966
-  _globals['_ONEOFSLOT']._serialized_start=968
-  _globals['_ONEOFSLOT']._serialized_end=1017
-  _globals['_SOMEOFSLOT']._serialized_start=1019
-  _globals['_SOMEOFSLOT']._serialized_end=1098
-  _globals['_NUMBERSLOT']._serialized_start=1100
-  _globals['_NUMBERSLOT']._serialized_end=1141
-  _globals['_POINTSLOT']._serialized_start=1144
-  _globals['_POINTSLOT']._serialized_end=1278
-  _globals['_PATHSLOT']._serialized_start=1281
-  _globals['_PATHSLOT']._serialized_end=1417
-  _globals['_FACINGSLOT']._serialized_start=1419
-  _globals['_FACINGSLOT']._serialized_end=1431
-  _globals['_ALLOCATIONSLOT']._serialized_start=1434
-  _globals['_ALLOCATIONSLOT']._serialized_end=1616
-  _globals['_ALLOCATIONSLOT_CAPSENTRY']._serialized_start=1573
-  _globals['_ALLOCATIONSLOT_CAPSENTRY']._serialized_end=1616
-  _globals['_COMMAND']._serialized_start=1619
-  _globals['_COMMAND']._serialized_end=1771
-  _globals['_COMMAND_ARGUMENTSENTRY']._serialized_start=1700
-  _globals['_COMMAND_ARGUMENTSENTRY']._serialized_end=1771
-  _globals['_ARGUMENT']._serialized_start=1774
-  _globals['_ARGUMENT']._serialized_end=2021
-  _globals['_CHOICELIST']._serialized_start=2023
-  _globals['_CHOICELIST']._serialized_end=2051
-  _globals['_PATH']._serialized_start=2053
-  _globals['_PATH']._serialized_end=2095
-  _globals['_SHARES']._serialized_start=2097
-  _globals['_SHARES']._serialized_end=2201
-  _globals['_SHARES_COUNTSENTRY']._serialized_start=2156
-  _globals['_SHARES_COUNTSENTRY']._serialized_end=2201
-  _globals['_REFUSAL']._serialized_start=2203
-  _globals['_REFUSAL']._serialized_end=2257
-  _globals['_PREVIEW']._serialized_start=2260
-  _globals['_PREVIEW']._serialized_end=2582
-  _globals['_STANDINGORDER']._serialized_start=2585
-  _globals['_STANDINGORDER']._serialized_end=2822
-  _globals['_STANDINGORDER_RESPONSE']._serialized_start=2726
-  _globals['_STANDINGORDER_RESPONSE']._serialized_end=2822
+  _globals['_DECISION']._serialized_start=153
+  _globals['_DECISION']._serialized_end=434
+  _globals['_OPTION']._serialized_start=436
+  _globals['_OPTION']._serialized_end=535
+  _globals['_SLOT']._serialized_start=538
+  _globals['_SLOT']._serialized_end=933
+  _globals['_CHOICE']._serialized_start=935
+  _globals['_CHOICE']._serialized_end=990
+  _globals['_ONEOFSLOT']._serialized_start=992
+  _globals['_ONEOFSLOT']._serialized_end=1041
+  _globals['_SOMEOFSLOT']._serialized_start=1043
+  _globals['_SOMEOFSLOT']._serialized_end=1122
+  _globals['_NUMBERSLOT']._serialized_start=1124
+  _globals['_NUMBERSLOT']._serialized_end=1165
+  _globals['_POINTSLOT']._serialized_start=1168
+  _globals['_POINTSLOT']._serialized_end=1302
+  _globals['_PATHSLOT']._serialized_start=1305
+  _globals['_PATHSLOT']._serialized_end=1441
+  _globals['_FACINGSLOT']._serialized_start=1443
+  _globals['_FACINGSLOT']._serialized_end=1455
+  _globals['_ALLOCATIONSLOT']._serialized_start=1458
+  _globals['_ALLOCATIONSLOT']._serialized_end=1640
+  _globals['_ALLOCATIONSLOT_CAPSENTRY']._serialized_start=1597
+  _globals['_ALLOCATIONSLOT_CAPSENTRY']._serialized_end=1640
+  _globals['_COMMAND']._serialized_start=1643
+  _globals['_COMMAND']._serialized_end=1795
+  _globals['_COMMAND_ARGUMENTSENTRY']._serialized_start=1724
+  _globals['_COMMAND_ARGUMENTSENTRY']._serialized_end=1795
+  _globals['_ARGUMENT']._serialized_start=1798
+  _globals['_ARGUMENT']._serialized_end=2045
+  _globals['_CHOICELIST']._serialized_start=2047
+  _globals['_CHOICELIST']._serialized_end=2075
+  _globals['_PATH']._serialized_start=2077
+  _globals['_PATH']._serialized_end=2119
+  _globals['_SHARES']._serialized_start=2121
+  _globals['_SHARES']._serialized_end=2225
+  _globals['_SHARES_COUNTSENTRY']._serialized_start=2180
+  _globals['_SHARES_COUNTSENTRY']._serialized_end=2225
+  _globals['_REFUSAL']._serialized_start=2227
+  _globals['_REFUSAL']._serialized_end=2281
+  _globals['_PREVIEW']._serialized_start=2284
+  _globals['_PREVIEW']._serialized_end=2639
+  _globals['_STANDINGORDER']._serialized_start=2642
+  _globals['_STANDINGORDER']._serialized_end=2879
+  _globals['_STANDINGORDER_RESPONSE']._serialized_start=2783
+  _globals['_STANDINGORDER_RESPONSE']._serialized_end=2879
 # @@protoc_insertion_point(module_scope)

@@ -5,6 +5,7 @@ What a seat is asked, and how it answers."""
 
 from collections import abc as _abc
 from enfilade.v1 import events_pb2 as _events_pb2
+from enfilade.v1 import odds_pb2 as _odds_pb2
 from enfilade.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -658,6 +659,7 @@ class Preview(_message.Message):
     NEEDED_FIELD_NUMBER: _builtins.int
     MODIFIERS_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
+    ODDS_FIELD_NUMBER: _builtins.int
     legal: _builtins.bool
     cost: _builtins.float
     cost_unit: _builtins.str
@@ -678,6 +680,10 @@ class Preview(_message.Message):
 
     @_builtins.property
     def modifiers(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Modifier]: ...
+    @_builtins.property
+    def odds(self) -> _odds_pb2.Odds:
+        """Present if asked for, and the command is legal and leads to an attack or a test."""
+
     def __init__(
         self,
         *,
@@ -691,10 +697,11 @@ class Preview(_message.Message):
         needed: _builtins.int | None = ...,
         modifiers: _abc.Iterable[_events_pb2.Modifier] | None = ...,
         summary: _builtins.str = ...,
+        odds: _odds_pb2.Odds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_needed", b"_needed", "command", b"command", "cost", b"cost", "needed", b"needed", "next_slot", b"next_slot", "refusal", b"refusal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_needed", b"_needed", "command", b"command", "cost", b"cost", "needed", b"needed", "next_slot", b"next_slot", "odds", b"odds", "refusal", b"refusal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_needed", b"_needed", "command", b"command", "cost", b"cost", "cost_unit", b"cost_unit", "defaulted_slots", b"defaulted_slots", "legal", b"legal", "modifiers", b"modifiers", "needed", b"needed", "next_slot", b"next_slot", "refusal", b"refusal", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cost", b"_cost", "_needed", b"_needed", "command", b"command", "cost", b"cost", "cost_unit", b"cost_unit", "defaulted_slots", b"defaulted_slots", "legal", b"legal", "modifiers", b"modifiers", "needed", b"needed", "next_slot", b"next_slot", "odds", b"odds", "refusal", b"refusal", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
     _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015

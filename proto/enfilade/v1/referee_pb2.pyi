@@ -598,9 +598,12 @@ class PreviewCommandRequest(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     DECISION_ID_FIELD_NUMBER: _builtins.int
     COMMAND_FIELD_NUMBER: _builtins.int
+    WITH_ODDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     decision_id: _builtins.int
     """Optional here."""
+    with_odds: _builtins.bool
+    """Whether to work out the odds too, which can take a second or two."""
     @_builtins.property
     def command(self) -> _decisions_pb2.Command: ...
     def __init__(
@@ -609,10 +612,11 @@ class PreviewCommandRequest(_message.Message):
         game_id: _builtins.str = ...,
         decision_id: _builtins.int = ...,
         command: _decisions_pb2.Command | None = ...,
+        with_odds: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "decision_id", b"decision_id", "game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "decision_id", b"decision_id", "game_id", b"game_id", "with_odds", b"with_odds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,5 +1,7 @@
 """Looking at the table, and what a seat can do."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
 import msgspec
@@ -10,6 +12,7 @@ from enfilade.v1.decisions_pb2 import StandingOrder
 from enfilade_engine import REFEREE, Refusal
 from enfilade_engine.kernel import suggestion
 from enfilade_engine.kernel.vocabulary import PieceRole
+from enfilade_engine.odds import Effort, prepare_odds
 from enfilade_service.api.calls import Call, checked_version, text
 from enfilade_service.hosting import consent
 from enfilade_service.hosting.hosted import Hosted
@@ -19,8 +22,12 @@ from enfilade_service.wire.commands import command_from
 from enfilade_service.wire.decisions import decision_message, preview_message
 from enfilade_service.wire.games import state_message
 from enfilade_service.wire.mirror import mirror, thousandths
+from enfilade_service.wire.odds import odds_message
 
 _MOST_ORDERS = 100
+_ODDS_EFFORT = Effort(runs=2000, samples=1000)
+# One thread, so that any number of requests for odds leaves the event loop its share of the time.
+_RECKONER = ThreadPoolExecutor(1, "odds")
 _RESPONSES = {
     StandingOrder.RESPONSE_REACT: "react",
     StandingOrder.RESPONSE_DECLINE: "decline",
@@ -58,7 +65,12 @@ async def preview_command(call: Call, request: rpc.PreviewCommandRequest) -> dec
         decision = hosted.game.pending()
         if hosted.viewer(access.holder) not in (REFEREE, decision.side):
             raise Refusal("not-your-turn", f"The game is waiting for {decision.seat}.")
-        return preview_message(decision.preview(command_from(request.command)))
+        command = command_from(request.command)
+        message = preview_message(decision.preview(command))
+        reckon = prepare_odds(hosted.game, command) if request.with_odds and message.legal else None
+    if reckon and (odds := await asyncio.wrap_future(_RECKONER.submit(reckon, _ODDS_EFFORT))):
+        message.odds.CopyFrom(odds_message(odds))
+    return message
 
 
 async def submit_command(call: Call, request: rpc.SubmitCommandRequest) -> games_pb2.Change:

@@ -1,0 +1,8 @@
+"""Odds, found by running the real rules over the dice that could fall."""
+
+from enfilade_engine.odds.chances import Chance
+from enfilade_engine.odds.commands import odds_of, prepare_odds
+from enfilade_engine.odds.effects import Effect
+from enfilade_engine.odds.reckoning import Effort, Odds, Outcome, RollOdds
+
+__all__ = ["Chance", "Effect", "Effort", "Odds", "Outcome", "RollOdds", "odds_of", "prepare_odds"]
