@@ -234,7 +234,7 @@ class Table(Generic[S_co]):
     def attack(
         self, attacker: Entity | None, weapon: str, target: Entity | Point, rule: str
     ) -> None:
-        """Announces an attack, for frontends. Name no hidden attacker if its victim should see it."""
+        """Announces an attack, for frontends. Name no hidden attacker if its victim is to see."""
         source = attacker.id if attacker else ""
         if isinstance(target, Point):
             self.emit(e.AttackMade(source, weapon, "", target, rule))
