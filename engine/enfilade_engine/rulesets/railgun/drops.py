@@ -87,14 +87,6 @@ def _goals(table: Battle) -> list[Point]:
 
 
 def _jump(table: Battle, unit: Unit, stands: list[Piece]) -> Procedure[None]:
-    def drop(other: Battle, answer: Answer) -> None:
-        spacing, facing = other.scenario.charts.jump_spacing, answer.number("facing")
-        for index, stand in enumerate(stands):
-            aim = offset(
-                answer.point("at"), facing, 0, (2 * index + 1 - len(stands)) * spacing // 2
-            )
-            _drop(other, other.pieces[stand.id], aim, facing)
-
     goals = _goals(table)
     slots = [
         Spot("at", table.outline, hints=goals),
@@ -111,8 +103,11 @@ def _jump(table: Battle, unit: Unit, stands: list[Piece]) -> Procedure[None]:
         default=Command(t.JUMP.name, {"at": table.terrain.clamp(goals[0])}),
     )
     if answer.verb is t.JUMP:
+        spacing, facing = table.scenario.charts.jump_spacing, answer.number("facing")
         with table.action("jump", unit, "RG-80"):
-            drop(table, answer)
+            for index, stand in enumerate(stands):
+                along = (2 * index + 1 - len(stands)) * spacing // 2
+                _drop(table, stand, offset(answer.point("at"), facing, 0, along), facing)
 
 
 def _drop(table: Battle, stand: Piece, aim: Point, facing: int) -> None:

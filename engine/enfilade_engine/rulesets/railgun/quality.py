@@ -156,7 +156,7 @@ def _bail_out(table: Battle, passenger: Piece, wreck: Piece) -> None:
     survives = passes_check(table, passenger, "RG-46", "to escape")
     if survives and (place := places_near(table, [passenger], wreck.at, table.on_table(), ONE)[0]):
         table.place(passenger, place, wreck.facing)
-        table.set(passenger, t.FINISHED, True)
+        table.set(passenger, t.BAILED_OUT, True)
         table.set(passenger, t.TRAVELLED, max(passenger[t.TRAVELLED], wreck[t.TRAVELLED]))
         spot_around(table, passenger)
     else:

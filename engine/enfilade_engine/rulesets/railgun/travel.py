@@ -134,6 +134,7 @@ def _is_within(stand: Piece, enemies: list[Piece], reach: int) -> Callable[[Poin
 def _stop(table: Battle, stand: Piece) -> None:
     if stand[t.STRATEGIC]:
         table.set(stand, t.FINISHED, True)
+        table.set(stand, t.STRATEGIC, stand[t.TRAVELLED] > 0)
         with table.secretly(stand.side):
             table.note("RG-35", f"An unseen enemy is too near for {stand.name} to go on.", stand)
     else:

@@ -27,6 +27,7 @@ _THIS_PLAYER_TURN = (
     t.FOLLOW_UPS_EARNED,
     t.FIRED_AT_POP_UP,
     t.PIVOTED,
+    t.BAILED_OUT,
 )
 
 
