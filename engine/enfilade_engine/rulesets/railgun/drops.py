@@ -7,7 +7,6 @@ from enfilade_engine.kernel import (
     INWARD,
     OBJECTIVE,
     ONE,
-    Answer,
     Command,
     Facing,
     Option,

@@ -63,7 +63,9 @@ def movement_left(table: Battle, stand: Piece, mode: Mode | None = None) -> int:
 
 def is_free_to_move(stand: Piece) -> bool:
     """RG-20, RG-46, RG-59, RG-69."""
-    return stand.on_table and not (stand[t.PINNED] or stand[t.HALTED] or stand[t.STUCK] or stand[t.BAILED_OUT])
+    return stand.on_table and not (
+        stand[t.PINNED] or stand[t.HALTED] or stand[t.STUCK] or stand[t.BAILED_OUT]
+    )
 
 
 def can_spend_half(table: Battle, stand: Piece) -> bool:
