@@ -157,15 +157,12 @@ def test_long_range_ends_at_one_and_a_half_times_effective():
 @pytest.mark.rule("RG-57")
 def test_missiles_have_no_range_bands_and_starred_launchers_have_two():
     def shots(profile):
-        drill = duel(profile, "special", 3, profiles=like("target", armour="heavy"), turn_limit=5)
-        for turn in (1, 2, 3):
+        drill = duel(profile, "special", 3, profiles=like("target", armour="heavy"), turn_limit=3)
+        while not drill.game.result:
             if can_fire(drill):
                 assert fire(drill, 1).modifiers("RG-55") == {}
-            drill.skip_to(
-                side="blue",
-                turn=turn + 1,
-                phase="first-fire" if turn < 2 or profile == "hussar" else "",
-            )
+            else:
+                drill.default()
         return len(drill.rolls("RG-55"))
 
     assert (shots("grenadier"), shots("hussar")) == (2, 3)

@@ -102,3 +102,10 @@ def test_passengers_test_when_the_carrier_is_killed_and_go_with_it_when_it_routs
     assert drill.piece("p.1").on_table
     assert movers(drill) == []
     assert shot(5, {"RG-08": [6]}).do("done").piece("p.1").removed == "routed"
+
+
+@pytest.mark.rule("RG-29")
+def test_a_mixed_platoon_may_start_in_its_own_carriers():
+    drill = battle([unit("r", {"truck": 2, "walkers": 2}, aboard="r")]).do("deploy", at=at(20, 3))
+    assert [drill.piece(f"r.{number}").carrier for number in (1, 2, 3, 4)] == ["", "", "r.1", "r.2"]
+    assert movers(drill) == ["r.1", "r.2"]

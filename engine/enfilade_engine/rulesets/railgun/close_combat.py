@@ -4,7 +4,7 @@ from enfilade_engine.kernel import DONE, Entity, Facing, OneOf, Option, Piece, P
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.firing import Fire
 from enfilade_engine.rulesets.railgun.going import allowance, movement_left
-from enfilade_engine.rulesets.railgun.movement import pivot
+from enfilade_engine.rulesets.railgun.pivots import pivot
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.spotting import spot
 from enfilade_engine.rulesets.railgun.stands import (

@@ -19,8 +19,6 @@ from enfilade_engine.kernel import (
     distance,
     distance_to_segment,
     has_room,
-    path_length,
-    split_path,
     spots_around,
 )
 from enfilade_engine.rulesets.railgun import terms as t
@@ -105,20 +103,6 @@ class _Country(Ground):
             return False
         centre = area.outline.centre
         return distance_to_segment(centre, a, b) < distance(centre, a) - TOUCHING
-
-    def as_far_as(self, path: Path, allowance: int) -> Path:
-        part = Ground(self.terrain, self.rate, margin=self.margin).as_far_as(path, allowance)
-        if self.affords(part, allowance):
-            return part
-        low, high = 0, path_length(part)
-        while high - low > TOUCHING:
-            middle = (low + high) // 2
-            low, high = (
-                (middle, high)
-                if self.affords(split_path(part, middle)[0], allowance)
-                else (low, middle)
-            )
-        return split_path(part, low)[0]
 
 
 def ground_for(

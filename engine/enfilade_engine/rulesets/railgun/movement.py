@@ -13,13 +13,11 @@ from enfilade_engine.kernel import (
     Option,
     Path,
     Piece,
-    Point,
     Procedure,
     Refusal,
     Route,
     Slot,
     ask_or_done,
-    bearing,
     gap,
     gap_to_outline,
     require_room,
@@ -44,7 +42,6 @@ from enfilade_engine.rulesets.railgun.stands import (
     d10,
     halved,
     imagined,
-    in_front,
     in_play,
     in_secret,
     is_battle_tank,
@@ -367,57 +364,3 @@ def _guard_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
         and _moved_slowly(table, s)
     ]
     return [Option(t.GUARD, [OneOf("stand", able)], rule="RG-65")] if able else []
-
-
-def pivot_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
-    """RG-07."""
-    movers = [enemy for enemy in table.enemies(owner.side) if enemy[t.STARTED_AT]]
-    flanked = {
-        stand.id: flankers
-        for stand in stands
-        if stand.on_table
-        and not (stand[t.PIVOTED] or stand[t.STUCK] or is_infantry(table, stand))
-        and allowance(table, stand)
-        and (flankers := [enemy for enemy in movers if _has_outflanked(table, enemy, stand)])
-    }
-
-    def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", [table.pieces[key] for key in flanked])
-        stand = table.pieces[answer.one("stand")]
-        yield Facing("facing", default=bearing(stand.at, flanked[stand.id][0].at))
-
-    def check(answer: Answer) -> None:
-        stand = table.pieces[answer.one("stand")]
-        if not any(
-            in_front(table, stand, enemy, answer.number("facing")) for enemy in flanked[stand.id]
-        ):
-            raise Refusal("wrong-facing", "A stand that went round its flank must end up in front.")
-
-    options = [Option(t.PIVOT, slots, rule="RG-07", check=check)] if flanked else []
-    answer = yield from ask_or_done(
-        table,
-        owner,
-        "pivot",
-        "Pivot to face enemies that reached a flank.",
-        options,
-        rule="RG-07",
-        secret=in_secret(table),
-    )
-    if answer:
-        pivot(table, answer, "RG-07")
-    return answer is not None
-
-
-def pivot(table: Battle, answer: Answer, rule: str) -> None:
-    stand = table.pieces[answer.one("stand")]
-    with table.action("pivot", stand, rule):
-        table.turn(stand, answer.number("facing"))
-        table.set(stand, t.PIVOTED, True)
-
-
-def _has_outflanked(table: Battle, enemy: Piece, stand: Piece) -> bool:
-    if in_front(table, stand, enemy):
-        return False
-    return in_front(
-        table, stand, imagined(enemy, Point(*map(int, enemy[t.STARTED_AT])), enemy.facing, 0)
-    )

@@ -41,6 +41,11 @@ class RailgunUnit(UnitPlan, frozen=True, kw_only=True):
     self_homing: bool = False
     stuck: bool = False
 
+    @property
+    def rides(self) -> bool:
+        """Whether another unit carries it."""
+        return self.aboard not in ("", self.id)
+
 
 class RailgunSide(SidePlan, frozen=True, kw_only=True):
     units: tuple[RailgunUnit, ...] = ()
@@ -87,6 +92,15 @@ def price(scenario: RailgunScenario) -> dict[str, int]:
     }
 
 
+def riders(scenario: RailgunScenario, unit: RailgunUnit) -> list[int]:
+    """Which of its stands start aboard. A unit aboard itself mounts its infantry and towed guns."""
+    return [
+        index
+        for index, name in enumerate(unit.profiles if unit.aboard else ())
+        if unit.rides or scenario.profiles[name].mobility in ("leg", "towed")
+    ]
+
+
 def stowage(scenario: RailgunScenario, side: RailgunSide) -> dict[tuple[str, int], tuple[str, int]]:
     """Each stand that starts aboard another and fits, with its carrier, as (unit, index)."""
     stands = {
@@ -97,7 +111,7 @@ def stowage(scenario: RailgunScenario, side: RailgunSide) -> dict[tuple[str, int
     room = {key: stand.hold or stand.capacity for key, stand in stands.items()}
     stowed = {}
     for unit in side.units:
-        for key in ((unit.id, index) for index in range(len(unit.profiles)) if unit.aboard):
+        for key in ((unit.id, index) for index in riders(scenario, unit)):
             for carrier in (other for other in stands if other[0] == unit.aboard):
                 bulk = _bulk(scenario, stands[key], stands[carrier])
                 if bulk is not None and bulk <= room[carrier]:
@@ -129,8 +143,7 @@ def check(scenario: RailgunScenario) -> Iterator[Mistake]:
         for u, unit in enumerate(side.units):
             for key, message in _unit_mistakes(scenario, unit):
                 yield Mistake(("sides", s, "units", u, key), message)
-            count = len(unit.profiles)
-            if unit.aboard and any((unit.id, index) not in stowed for index in range(count)):
+            if any((unit.id, index) not in stowed for index in riders(scenario, unit)):
                 message = f"No friendly unit {unit.aboard!r} has room for these stands."
                 yield Mistake(("sides", s, "units", u, "aboard"), message)
 
@@ -153,7 +166,7 @@ def _unit_mistakes(scenario: RailgunScenario, unit: RailgunUnit) -> Iterator[tup
         yield "off_board", "Only artillery can be off the board."
     if unit.self_homing and not any(s.battery and s.battery.kind == "rockets" for s in stands):
         yield "self_homing", "Only multiple rocket launchers can be self-homing."
-    if unit.off_board + unit.jumps + bool(unit.aboard) + placed > 1:
+    if unit.off_board + unit.jumps + unit.rides + placed > 1:
         yield "name", "Give only one of a position, aboard, jumps and off_board."
-    if unit.arrives and (unit.aboard or unit.off_board or placed):
+    if unit.arrives and (unit.rides or unit.off_board or placed):
         yield "arrives", "A unit that arrives later has no position, carrier or off_board."

@@ -46,13 +46,13 @@ def set_up(table: Battle) -> Procedure[None]:
         table.units[plan.id]
         for side in defender_first
         for plan in side.units
-        if not (plan.aboard or plan.arrives or plan.off_board or comes_from_orbit(table, plan))
+        if not (plan.rides or plan.arrives or plan.off_board or comes_from_orbit(table, plan))
         and not place_as_planned(
             table, table.units[plan.id], plan, spacing=_SPACING, allowed=partial(can_stand, table)
         )
     ]
     for unit in unplaced:
-        yield from _deploy(table, unit, table.members(unit), "RG-10")
+        yield from _deploy(table, unit, [s for s in table.members(unit) if not s.carrier], "RG-10")
 
 
 def _muster(table: Battle, side: RailgunSide) -> None:

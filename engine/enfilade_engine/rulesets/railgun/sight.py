@@ -53,15 +53,22 @@ def sees(table: Battle, a: Piece, b: Piece) -> bool:
         return False
     low, high = sorted(ground_level(table, end.at) + end.elevation for end in (a, b))
 
+    blocking_level = max(low + 1, high)
+    between: dict[str, bool] = {}
+
     def is_clear(here: Point, there: Point) -> bool:
         for area, start, end in table.terrain.along(here, there):
             if area.id in depths:
                 if end - start > depths[area.id]:
                     return False
-            elif _stands_between(table, area, a, b):
-                top = top_of(table, area, towards(here, there, (start + end) // 2))
-                if top > low and top >= high:
-                    return False
+                continue
+            if area.id not in between:
+                between[area.id] = _stands_between(table, area, a, b)
+            if between[area.id] and (
+                area.level >= blocking_level
+                or top_of(table, area, towards(here, there, (start + end) // 2)) >= blocking_level
+            ):
+                return False
         return True
 
     return any_part_sees(a, b, is_clear)

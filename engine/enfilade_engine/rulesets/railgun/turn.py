@@ -5,6 +5,7 @@ from enfilade_engine.rulesets.railgun import artillery, close_combat, movement, 
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.drops import make_landings
 from enfilade_engine.rulesets.railgun.firing import closing_fire, first_fire
+from enfilade_engine.rulesets.railgun.pivots import pivot_a_stand
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.setting_up import attacker, place_reinforcements
 from enfilade_engine.rulesets.railgun.spotting import review_spotting
@@ -60,7 +61,7 @@ def _play(table: Battle, segment: str) -> Procedure[str | None]:
             return "closing-fire"
         case "closing-fire" if not (yield from takes_an_order(table, firer, closing_fire)):
             return "pivot"
-        case "pivot" if not (yield from takes_an_order(table, firer, movement.pivot_a_stand)):
+        case "pivot" if not (yield from takes_an_order(table, firer, pivot_a_stand)):
             quality.check_fire_pins(table)
             return _next_round(table)
         case "defender-round" if not (yield from takes_an_order(table, firer, close_combat.fight)):
