@@ -1,12 +1,17 @@
 """Starting a server, and draining it."""
 
 import asyncio
+import re
 import threading
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+)
 from dataclasses import dataclass
-from ipaddress import ip_address
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -16,14 +21,11 @@ from prometheus_client import start_http_server
 from enfilade_service.api.service import DESCRIPTOR, Service
 from enfilade_service.grpc_transport import grpc_handler
 from enfilade_service.hosting.host import Host
-from enfilade_service.settings import Settings
+from enfilade_service.settings import Settings, SettingsError, is_loopback_host, split_address
 from enfilade_service.store import open_store
 
 _SHORTEST_OPERATOR_KEY = 16
-
-
-class SettingsError(ValueError):
-    pass
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[a-z0-9.:\[\]_-]+/?", re.IGNORECASE)
 
 
 @dataclass
@@ -33,26 +35,18 @@ class Server:
     service: Service
     address: str
     metrics_address: str = ""
-
-
-def split_address(address: str) -> tuple[str, int]:
-    host, _, port = address.rpartition(":")
-    if not (host and port.isascii() and port.isdecimal() and int(port[:6]) < 2**16):
-        raise SettingsError(f"{address!r} is not HOST:PORT.")
-    return host, int(port)
+    http_url: str = ""
 
 
 def is_loopback(address: str) -> bool:
-    host = split_address(address)[0]
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
+    return is_loopback_host(split_address(address)[0])
 
 
 def check_settings(settings: Settings) -> None:
     key = settings.operator_key
-    if not key and not is_loopback(settings.listen):
+    if not key and not (
+        is_loopback(settings.listen) and is_loopback(settings.http or settings.listen)
+    ):
         raise SettingsError(
             "Listening beyond loopback needs an operator key (ENFILADE_OPERATOR_KEY)."
         )
@@ -62,6 +56,11 @@ def check_settings(settings: Settings) -> None:
         )
     if bool(settings.tls_certificate) != bool(settings.tls_key):
         raise SettingsError("TLS needs both a certificate and its key.")
+    for origin in settings.cors_origins:
+        if origin == "*" and not key:
+            raise SettingsError("Letting every web page call needs an operator key.")
+        if origin != "*" and not _ORIGIN.fullmatch(origin):
+            raise SettingsError(f"{origin!r} is not an origin, such as https://games.example.")
 
 
 @asynccontextmanager
@@ -73,6 +72,8 @@ async def serving(settings: Settings) -> AsyncIterator[Server]:
         stack.push_async_callback(host.close)
         service = Service(host)
         server = Server(service, await stack.enter_async_context(_grpc(service, settings)))
+        if settings.http:
+            server.http_url = await stack.enter_async_context(_http(service, settings))
         if settings.metrics:
             server.metrics_address = stack.enter_context(_metrics(service, settings.metrics))
         stack.callback(host.stop_streams)
@@ -139,6 +140,16 @@ def _bind(server: grpc.aio.Server, settings: Settings) -> int:
     except RuntimeError:
         cause = "Is it in use" + (", or is the TLS key wrong?" if settings.tls_key else "?")
         raise SettingsError(f"Cannot listen on {settings.listen}. {cause}") from None
+
+
+def _http(service: Service, settings: Settings) -> AbstractAsyncContextManager[str]:
+    try:
+        from enfilade_service.http_transport import listening
+    except ImportError:
+        raise SettingsError(
+            "--http needs Enfilade's `web` extra, which is not installed."
+        ) from None
+    return listening(service, settings)
 
 
 @contextmanager

@@ -1,11 +1,16 @@
 """How a server is set up, and how much it will take."""
 
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 DEFAULT_STORE = "enfilade.sqlite"
 OPERATOR_KEY_HEADER = "enfilade-operator-key"
+
+
+class SettingsError(ValueError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,23 @@ class Settings:
     tls_certificate: Path | None = None
     tls_key: Path | None = None
     metrics: str = ""
+    http: str = ""
+    """HOST:PORT for Connect, gRPC-Web and the browser client; empty for none."""
+    cors_origins: tuple[str, ...] = ()
     idle_seconds: float = 300
     drain_seconds: float = 10
     limits: Limits = field(default_factory=Limits)
+
+
+def split_address(address: str) -> tuple[str, int]:
+    host, _, port = address.rpartition(":")
+    if not (host and port.isascii() and port.isdecimal() and int(port[:6]) < 2**16):
+        raise SettingsError(f"{address!r} is not HOST:PORT.")
+    return host, int(port)
+
+
+def is_loopback_host(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

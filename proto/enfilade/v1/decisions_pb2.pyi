@@ -40,6 +40,7 @@ class Decision(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     DEFAULT_COMMAND_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
+    AUTOMATIC_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never reused. A command names it, so that a stale command is refused."""
     side: _builtins.str
@@ -50,6 +51,8 @@ class Decision(_message.Message):
     rule: _builtins.str
     subject: _builtins.str
     """The side, unit or piece that it concerns."""
+    automatic: _builtins.bool
+    """The seat's standing orders, or its bot, are about to answer, so its player need not be asked."""
     @_builtins.property
     def trigger(self) -> _events_pb2.Trigger:
         """Present if it is a reaction."""
@@ -78,10 +81,11 @@ class Decision(_message.Message):
         options: _abc.Iterable[Global___Option] | None = ...,
         default_command: Global___Command | None = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
+        automatic: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "default_command", b"default_command", "trigger", b"trigger"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "default_command", b"default_command", "id", b"id", "kind", b"kind", "options", b"options", "prompt", b"prompt", "rule", b"rule", "seat", b"seat", "side", b"side", "subject", b"subject", "trigger", b"trigger"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic", b"automatic", "deadline", b"deadline", "default_command", b"default_command", "id", b"id", "kind", b"kind", "options", b"options", "prompt", b"prompt", "rule", b"rule", "seat", b"seat", "side", b"side", "subject", b"subject", "trigger", b"trigger"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -716,7 +720,7 @@ Global___Preview: _TypeAlias = Preview  # noqa: Y015
 
 @_typing.final
 class StandingOrder(_message.Message):
-    """Answers a seat's reactions while its player is away. The first order that fits is followed."""
+    """Answers a seat's reactions without asking. Each piece follows the first order that fits it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -746,6 +750,7 @@ class StandingOrder(_message.Message):
     PIECES_FIELD_NUMBER: _builtins.int
     TARGET_ROLES_FIELD_NUMBER: _builtins.int
     WITHIN_FIELD_NUMBER: _builtins.int
+    VERBS_FIELD_NUMBER: _builtins.int
     response: Global___StandingOrder.Response.ValueType
     within: _builtins.float
     """The greatest gap between a reacting piece and the trigger; 0 for any."""
@@ -761,6 +766,10 @@ class StandingOrder(_message.Message):
     def target_roles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Roles of the triggering piece, such as "vehicle"; none for any."""
 
+    @_builtins.property
+    def verbs(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The verbs that a reaction may use; none for any, with attacks preferred."""
+
     def __init__(
         self,
         *,
@@ -769,10 +778,11 @@ class StandingOrder(_message.Message):
         pieces: _abc.Iterable[_builtins.str] | None = ...,
         target_roles: _abc.Iterable[_builtins.str] | None = ...,
         within: _builtins.float = ...,
+        verbs: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "pieces", b"pieces", "response", b"response", "target_roles", b"target_roles", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kinds", b"kinds", "pieces", b"pieces", "response", b"response", "target_roles", b"target_roles", "verbs", b"verbs", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,6 +15,7 @@ from enfilade_engine.kernel.vocabulary import PieceRole
 from enfilade_engine.odds import Effort, prepare_odds
 from enfilade_service.api.calls import Call, checked_version, text
 from enfilade_service.hosting import consent
+from enfilade_service.hosting.autoplay import has_immediate_move
 from enfilade_service.hosting.hosted import Hosted
 from enfilade_service.hosting.orders import Order, orders_in
 from enfilade_service.hosting.tokens import REFEREE_HOLDER
@@ -50,6 +51,7 @@ async def get_decision(call: Call, request: rpc.GetDecisionRequest) -> decisions
             return decisions_pb2.Decision()
         if hosted.viewer(access.holder) in (REFEREE, decision.side):
             message = decision_message(decision)
+            message.automatic = has_immediate_move(hosted)
         else:
             message = decisions_pb2.Decision(side=decision.side, seat=decision.seat)
         message.id = hosted.game.decision_id
@@ -148,10 +150,17 @@ async def get_standing_orders(
 def _order(hosted: Hosted, seat: str, message: StandingOrder) -> Order:
     if message.response not in _RESPONSES:
         raise Refusal("missing-argument", "An order needs a response: react, decline or ask.")
+    if message.within < 0:
+        raise Refusal("out-of-bounds", "An order's range cannot be negative.")
     side = hosted.info.seats[seat]
     view = hosted.game.view(side)
     own = [e.id for e in (*view.units.values(), *view.pieces.values()) if e.side == side]
-    for names, valid in ((message.pieces, own), (message.target_roles, get_args(PieceRole))):
+    verbs = list(hosted.game.ruleset.vocabulary.verbs)
+    for names, valid in (
+        (message.pieces, own),
+        (message.target_roles, get_args(PieceRole)),
+        (message.verbs, verbs),
+    ):
         for name in names:
             if name not in valid:
                 raise Refusal(
@@ -162,6 +171,7 @@ def _order(hosted: Hosted, seat: str, message: StandingOrder) -> Order:
         "kinds": [text(kind, "kind") for kind in dict.fromkeys(message.kinds)][:_MOST_ORDERS],
         "pieces": list(dict.fromkeys(message.pieces)),
         "target_roles": list(dict.fromkeys(message.target_roles)),
-        "within": max(0, thousandths(message.within)),
+        "within": thousandths(message.within),
+        "verbs": list(dict.fromkeys(message.verbs)),
     }
     return msgspec.convert(fields, Order)

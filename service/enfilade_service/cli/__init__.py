@@ -10,7 +10,7 @@ from enfilade_replays import ReplayError
 from enfilade_service.cli import demo, replay, scenario, serve, simulate, store
 from enfilade_service.cli.common import BAD_INPUT, complain
 from enfilade_service.client import ServiceError
-from enfilade_service.server import SettingsError
+from enfilade_service.settings import SettingsError
 from enfilade_service.store import StoreError
 
 app = typer.Typer(

@@ -17,7 +17,7 @@ from enfilade_replays import decode_replay, verify, write_replay
 from enfilade_service.cli.common import FAILED_CHECK, say
 from enfilade_service.client import Client, RemoteGame
 from enfilade_service.remote_bot import play_seat, random_remote_bot
-from enfilade_service.server import SettingsError
+from enfilade_service.settings import SettingsError
 
 _SCENARIO = "one-page/starter"
 _WORTH_TELLING = ("phase_begun", "dice_rolled", "piece_removed", "noted", "game_ended")

@@ -31,6 +31,11 @@ def _setting(name: str, explanation: str, **bounds: Any) -> Any:
 
 def serve(
     listen: Annotated[str, _setting("LISTEN", "HOST:PORT for gRPC.")] = DEFAULT_ADDRESS,
+    http: Annotated[str, _setting("HTTP", "HOST:PORT for browsers, Connect and gRPC-Web.")] = "",
+    cors_origin: Annotated[
+        list[str] | None,
+        _setting("CORS_ORIGIN", "A site whose pages may call. Repeat it for more."),
+    ] = None,
     store: Annotated[
         str, _setting("STORE", "A SQLite file or a postgresql:// URL.")
     ] = DEFAULT_STORE,
@@ -59,6 +64,8 @@ def serve(
     configure_logs(log_level, as_json=log_format is LogFormat.JSON)
     settings = Settings(
         listen=listen,
+        http=http,
+        cors_origins=tuple(cors_origin or ()),
         store=store,
         operator_key=operator_key,
         tls_certificate=tls_certificate,
@@ -78,6 +85,8 @@ async def _serve(settings: Settings) -> None:
     async with serving(settings) as server:
         # On standard output, so that a parent process can learn a port that was left to chance.
         print(f"Listening on {server.address}", flush=True)
+        if server.http_url:
+            print(f"Play at {server.http_url}", flush=True)
         log.info("serving", address=server.address, metrics=server.metrics_address)
         await stop.wait()
         log.info("draining")
