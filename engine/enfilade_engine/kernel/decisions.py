@@ -143,7 +143,8 @@ class Decision:
     def accept(self, command: Command) -> Answer:
         answer, _, missing = self._fill(command)
         if missing:
-            raise Refusal("missing-argument", f"{command.verb!r} needs {missing.name!r}.")
+            rule = missing.rule or self.option(command.verb).rule or self.rule
+            raise Refusal("missing-argument", f"{command.verb!r} needs {missing.name!r}.", rule)
         return answer
 
     def preview(self, command: Command) -> Preview:
