@@ -24,7 +24,7 @@ def laden(passenger="walkers", carrier="truck", blue=(), **keys):
 @pytest.mark.rule("RG-29")
 def test_loading_costs_half_and_stops_at_capacity():
     drill = battle(
-        [unit("r", "truck", (20, 20)), unit("p", "walkers", (21, 20), (19, 20), (22, 20))]
+        [unit("r", "truck", (20, 20)), unit("p", "walkers", (21, 20), (19, 20), (20, 21.01))]
     )
     assert drill.refused("load", stand="r.1", passengers=["p.1", "p.2"]).code == "wrong-count"
     assert drill.refused("load", stand="r.1", passengers=["p.3"]).code == "not-offered"
