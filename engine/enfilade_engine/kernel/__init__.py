@@ -34,9 +34,11 @@ from enfilade_engine.kernel.geometry.bases import (
     overlap,
     rim,
     touches,
+    touching_any,
     wholly_inside,
     within,
 )
+from enfilade_engine.kernel.geometry.core import divide_nearest
 from enfilade_engine.kernel.geometry.paths import (
     Path,
     final_heading,
@@ -106,7 +108,6 @@ from enfilade_engine.kernel.quantities import (
     Length,
     Points,
     decimal,
-    divide_nearest,
     divide_up,
     named,
 )
@@ -280,6 +281,7 @@ __all__ = [
     "strip",
     "suggestion",
     "touches",
+    "touching_any",
     "towards",
     "traits",
     "turn_between",

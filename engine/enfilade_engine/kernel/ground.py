@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import pairwise
 
 from enfilade_engine.kernel.entities import Area
 from enfilade_engine.kernel.geometry.bases import TOUCHING, Placed
+from enfilade_engine.kernel.geometry.core import Posts
 from enfilade_engine.kernel.geometry.paths import Path, path_length, split_path
 from enfilade_engine.kernel.geometry.points import (
     Point,
     distance,
-    distance_to_segment,
     offset,
     towards,
 )
@@ -151,23 +152,20 @@ class Ground:
         """How far the leg runs before an obstacle or the table's edge."""
         free = whole = distance(a, b)
         # A mover already closer to an edge or an obstacle than it should be may still move away.
-        for here, there, size in ((a.x, b.x, self.terrain.width), (a.y, b.y, self.terrain.depth)):
-            edge = max(min(self.margin, here), min(there, max(size - self.margin, here)))
-            if edge != there:
-                free = min(free, whole * (edge - here) // (there - here), whole - 1)
-        for obstacle in self.obstacles:
-            at, keep = obstacle.at, obstacle.base.inner_radius + self.berth
-            apart = distance(a, at)
-            if apart - keep < free and distance_to_segment(at, a, b) < min(keep, apart) - TOUCHING:
-                low, high = 0, whole
-                while high - low > 1:
-                    middle = (low + high) // 2
-                    if distance_to_segment(at, a, towards(a, b, middle)) < min(keep, apart):
-                        high = middle
-                    else:
-                        low = middle
-                free = min(free, low)
-        return free
+        if not self.terrain.holds(b, self.margin):
+            for here, there, size in (
+                (a.x, b.x, self.terrain.width),
+                (a.y, b.y, self.terrain.depth),
+            ):
+                edge = max(min(self.margin, here), min(there, max(size - self.margin, here)))
+                if edge != there:
+                    free = min(free, whole * (edge - here) // (there - here), whole - 1)
+        return self._posts.free_length(a.x, a.y, b.x, b.y, free) if self.obstacles else free
+
+    @cached_property
+    def _posts(self) -> Posts:
+        discs = [(o.at.x, o.at.y, o.base.inner_radius + self.berth) for o in self.obstacles]
+        return Posts(discs, TOUCHING)
 
     def _best_rate(self, start: Point, allowance: int) -> int | Fraction:
         rates = [self.rate((area,)) for area in self.terrain.near(start, allowance)]

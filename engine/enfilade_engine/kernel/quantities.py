@@ -27,13 +27,6 @@ def divide_up(amount: int, divisor: int) -> int:
     return -(-amount // divisor)
 
 
-def divide_nearest(amount: int, divisor: int) -> int:
-    """Halves round away from zero, so mirrored positions stay mirrored."""
-    if amount < 0:
-        return -((divisor - 2 * amount) // (2 * divisor))
-    return (2 * amount + divisor) // (2 * divisor)
-
-
 def decimal(thousandths: int) -> str:
     """1500 reads "1.5"."""
     whole, part = divmod(abs(thousandths), ONE)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from enfilade_engine.kernel.entities import Area
 from enfilade_engine.kernel.geometry.bases import Placed, rim, touches
+from enfilade_engine.kernel.geometry.core import Grid
 from enfilade_engine.kernel.geometry.points import Point, distance
 
-_REMEMBERED_LINES = 2048
+_REMEMBERED_LINES = 512
 
 
 class Crossing(NamedTuple):
@@ -37,8 +38,8 @@ class Terrain:
     def __init__(self, width: int, depth: int, areas: Iterable[Area]) -> None:
         self.width, self.depth = width, depth
         self.areas = tuple(areas)
-        self._boxes = [(*area.outline.box, area) for area in self.areas]
-        self._lines: dict[tuple[Point, Point], tuple[Crossing, ...]] = {}
+        self._grid = Grid([area.outline.ring for area in self.areas], max(width, depth))
+        self._lines: dict[tuple[int, int, int, int], tuple[Crossing, ...]] = {}
 
     def holds(self, point: Point, margin: int = 0) -> bool:
         """Whether the point is on the table, and at least `margin` from its edges."""
@@ -53,14 +54,10 @@ class Terrain:
     def near(self, point: Point, reach: int) -> list[Area]:
         """The areas whose bounds come within `reach` of the point along each axis."""
         x, y = point.x, point.y
-        return [
-            area
-            for west, south, east, north, area in self._boxes
-            if west - reach <= x <= east + reach and south - reach <= y <= north + reach
-        ]
+        return [self.areas[n] for n in self._grid.near(x - reach, y - reach, x + reach, y + reach)]
 
     def at(self, point: Point) -> tuple[Area, ...]:
-        return tuple([area for area in self.near(point, 0) if area.outline.contains(point)])
+        return tuple([self.areas[number] for number in self._grid.at(point.x, point.y)])
 
     def touching(self, placed: Placed) -> list[Area]:
         nearby = self.near(placed.at, 2 * placed.base.radius)
@@ -70,19 +67,16 @@ class Terrain:
         return max((area.level for area in self.at(point) if is_ground(area)), default=0)
 
     def along(self, a: Point, b: Point) -> tuple[Crossing, ...]:
-        crossings = self._lines.get((a, b))
+        line = (a.x, a.y, b.x, b.y)
+        crossings = self._lines.get(line)
         if crossings is None:
             if len(self._lines) >= _REMEMBERED_LINES:
                 self._lines.clear()
-            low_x, high_x = (a.x, b.x) if a.x < b.x else (b.x, a.x)
-            low_y, high_y = (a.y, b.y) if a.y < b.y else (b.y, a.y)
-            crossings = self._lines[a, b] = tuple(
-                [
-                    Crossing(area, start, end)
-                    for west, south, east, north, area in self._boxes
-                    if west <= high_x and low_x <= east and south <= high_y and low_y <= north
-                    for start, end in area.outline.spans(a, b)
-                ]
+            found = self._grid.along(*line)
+            crossings = self._lines[line] = (
+                tuple([Crossing(self.areas[n], start, end) for n, start, end in found])
+                if found
+                else ()
             )
         return crossings
 

@@ -1,11 +1,13 @@
 """The ground that a model stands on, and measuring from its edge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from math import isqrt
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from enfilade_engine.kernel.geometry.core import length_of
 from enfilade_engine.kernel.geometry.points import (
     Point,
     distance,
@@ -57,8 +59,11 @@ class Footprint(Struct, frozen=True, gc=False):
 P = TypeVar("P", bound=Placed)
 
 
+_hull = lru_cache(maxsize=1024)(rectangle)
+
+
 def _outline(placed: Placed) -> Polygon:
-    return rectangle(placed.at, placed.base.width, placed.base.depth, placed.facing)
+    return _hull(placed.at, placed.base.width, placed.base.depth, placed.facing)
 
 
 def gap_to_point(placed: Placed, point: Point) -> int:
@@ -75,7 +80,13 @@ def gap(a: Placed, b: Placed) -> int:
     """Edge to edge; 0 if they touch or overlap."""
     if not b.base.depth:
         if not a.base.depth:
-            return max(0, distance(a.at, b.at) - a.base.width // 2 - b.base.width // 2)
+            here, there = a.at, b.at
+            apart = (
+                length_of(here.x - there.x, here.y - there.y)
+                - a.base.width // 2
+                - b.base.width // 2
+            )
+            return apart if apart > 0 else 0
         return max(0, gap_to_point(a, b.at) - b.base.width // 2)
     if not a.base.depth:
         return gap(b, a)
@@ -89,10 +100,13 @@ def gap(a: Placed, b: Placed) -> int:
 
 def within(a: Placed, b: Placed, reach: int) -> bool:
     """`gap(a, b) <= reach`, without the exact measurement where the answer is plain."""
-    apart = distance(a.at, b.at) - reach
-    if apart > a.base.radius + b.base.radius:
+    here, there, own, other = a.at, b.at, a.base, b.base
+    apart = length_of(here.x - there.x, here.y - there.y) - reach
+    if not (own.depth or other.depth):
+        return apart <= own.width // 2 + other.width // 2
+    if apart > own.radius + other.radius:
         return False
-    return apart <= a.base.inner_radius + b.base.inner_radius or gap(a, b) <= reach
+    return apart <= own.inner_radius + other.inner_radius or gap(a, b) <= reach
 
 
 def in_contact(a: Placed, b: Placed) -> bool:
@@ -101,7 +115,8 @@ def in_contact(a: Placed, b: Placed) -> bool:
 
 def overlap(a: Placed, b: Placed) -> bool:
     """Whether they share more ground than touching does."""
-    apart = distance(a.at, b.at) + TOUCHING
+    here, there = a.at, b.at
+    apart = length_of(here.x - there.x, here.y - there.y) + TOUCHING
     if apart >= a.base.radius + b.base.radius:
         return False
     if apart < a.base.inner_radius + b.base.inner_radius:
@@ -131,6 +146,20 @@ def wholly_inside(placed: Placed, outline: Polygon) -> bool:
         return all(outline.contains(corner) for corner in _outline(placed).points)
     at = placed.at
     return outline.contains(at) and outline.distance_to_edge(at) >= placed.base.width // 2
+
+
+def touching_any(placed: Sequence[Placed], others: Iterable[P], reach: int = TOUCHING) -> list[P]:
+    """Those of the others that are within `reach` of any of the placed."""
+    if not placed:
+        return []
+    centre = placed[0].at
+    spread = reach + max([distance(centre, one.at) + one.base.radius for one in placed]) + 2
+    return [
+        other
+        for other in others
+        if distance(centre, other.at) <= spread + other.base.radius
+        and any(within(one, other, reach) for one in placed)
+    ]
 
 
 def rim(placed: Placed) -> tuple[Point, ...]:

@@ -5,11 +5,16 @@ The origin is the table's south-west corner. Facings are whole degrees clockwise
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from math import isqrt
 
 from msgspec import Struct
 
-from enfilade_engine.kernel.quantities import Coordinate, divide_nearest
+from enfilade_engine.kernel.geometry.core import (
+    divide_nearest,
+    foot_on_segment,
+    gap_to_segment,
+    length_of,
+)
+from enfilade_engine.kernel.quantities import Coordinate
 
 _SCALE = 1_000_000
 # A fixed table, because a platform's sine may differ in its last digit.
@@ -44,8 +49,7 @@ class Point(Struct, frozen=True, array_like=True, gc=False, order=True):
 
 
 def distance(a: Point, b: Point) -> int:
-    dx, dy = a.x - b.x, a.y - b.y
-    return (isqrt(4 * (dx * dx + dy * dy)) + 1) >> 1
+    return length_of(a.x - b.x, a.y - b.y)
 
 
 def bearing(origin: Point, target: Point) -> int:
@@ -98,22 +102,11 @@ def centre_of(points: Iterable[Point]) -> Point:
 
 
 def nearest_on_segment(point: Point, a: Point, b: Point) -> Point:
-    dx, dy = b.x - a.x, b.y - a.y
-    reach = (point.x - a.x) * dx + (point.y - a.y) * dy
-    if reach <= 0:
-        return a
-    squared = dx * dx + dy * dy
-    if reach >= squared:
-        return b
-    return Point(
-        a.x + divide_nearest(dx * reach, squared), a.y + divide_nearest(dy * reach, squared)
-    )
+    return Point(*foot_on_segment(point.x, point.y, a.x, a.y, b.x, b.y))
 
 
 def distance_to_segment(point: Point, a: Point, b: Point) -> int:
-    if b < a:
-        a, b = b, a
-    return distance(point, nearest_on_segment(point, a, b))
+    return gap_to_segment(point.x, point.y, a.x, a.y, b.x, b.y)
 
 
 def segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool:

@@ -6,18 +6,17 @@ from itertools import combinations, pairwise
 
 from msgspec import Struct
 
+from enfilade_engine.kernel.geometry.core import Ring
 from enfilade_engine.kernel.geometry.points import (
     Point,
     bearing,
     centre_of,
     distance,
-    distance_to_segment,
     nearest_on_segment,
     offset,
     segments_cross,
     turn_between,
 )
-from enfilade_engine.kernel.quantities import divide_nearest
 
 
 class Polygon(Struct, frozen=True, dict=True):
@@ -28,6 +27,10 @@ class Polygon(Struct, frozen=True, dict=True):
         """West, south, east and north bounds."""
         xs, ys = [point.x for point in self.points], [point.y for point in self.points]
         return min(xs), min(ys), max(xs), max(ys)
+
+    @cached_property
+    def ring(self) -> Ring:
+        return Ring([point.x for point in self.points], [point.y for point in self.points])
 
     @cached_property
     def edges(self) -> tuple[tuple[Point, Point], ...]:
@@ -49,18 +52,7 @@ class Polygon(Struct, frozen=True, dict=True):
 
     def contains(self, point: Point) -> bool:
         """The outline counts as inside."""
-        x, y = point.x, point.y
-        west, south, east, north = self.box
-        if not (west <= x <= east and south <= y <= north):
-            return False
-        inside = False
-        for a, b in self.edges:
-            side = (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x)
-            if side == 0 and (a.x - x) * (b.x - x) <= 0 and (a.y - y) * (b.y - y) <= 0:
-                return True
-            if (a.y > y) != (b.y > y) and (side > 0) == (b.y > a.y):
-                inside = not inside
-        return inside
+        return self.ring.contains(point.x, point.y)
 
     def nearest_edge_point(self, point: Point) -> Point:
         return min(
@@ -70,7 +62,7 @@ class Polygon(Struct, frozen=True, dict=True):
 
     def distance_to_edge(self, point: Point) -> int:
         """From inside or outside."""
-        return min([distance_to_segment(point, a, b) for a, b in self.edges])
+        return self.ring.gap_to_edge(point.x, point.y)
 
     def distance_to(self, point: Point) -> int:
         """0 from inside."""
@@ -92,30 +84,19 @@ class Polygon(Struct, frozen=True, dict=True):
 
         Both directions give the same stretches, which is what makes sight symmetric.
         """
-        length = distance(a, b)
-        if b < a:
-            return [(length - end, length - start) for start, end in reversed(self.spans(b, a))]
-        if length == 0:
-            return []
-        ax, ay, dx, dy = a.x, a.y, b.x - a.x, b.y - a.y
-        cuts = []
-        last = self.points[-1]
-        last_side = dx * (last.y - ay) - dy * (last.x - ax)
-        for point in self.points:
-            side = dx * (point.y - ay) - dy * (point.x - ax)
-            if (side > 0) != (last_side > 0):
-                reach = (last.x - ax) * (point.y - last.y) - (last.y - ay) * (point.x - last.x)
-                swing = side - last_side
-                cuts.append(divide_nearest(reach * length * (1 if swing > 0 else -1), abs(swing)))
-            last, last_side = point, side
-        if not cuts:
-            return []
-        cuts.sort()
-        clipped = ((max(cuts[i], 0), min(cuts[i + 1], length)) for i in range(0, len(cuts), 2))
-        return [(start, end) for start, end in clipped if start < end]
+        return self.ring.spans(a.x, a.y, b.x, b.y)
 
     def corners(self, margin: int) -> list[Point]:
         """A point `margin` outside each corner, or inside if it is negative."""
+        if margin not in self._corners:
+            self._corners[margin] = self._corners_at(margin)
+        return list(self._corners[margin])
+
+    @cached_property
+    def _corners(self) -> dict[int, list[Point]]:
+        return {}
+
+    def _corners_at(self, margin: int) -> list[Point]:
         outward = 90 if self.twice_area > 0 else -90
         headings = [bearing(a, b) for a, b in self.edges]
         return [

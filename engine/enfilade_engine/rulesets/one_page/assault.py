@@ -23,6 +23,7 @@ from enfilade_engine.kernel import (
     in_contact,
     offset,
     stop_where_free,
+    touching_any,
     towards,
     within,
 )
@@ -50,9 +51,7 @@ def assault_options(table: Battle, unit: Unit) -> list[Option]:
     targets = [
         target
         for target in enemy_units(table, unit.side)
-        if any(
-            within(figure, enemy, reach) for enemy in table.standing(target) for figure in figures
-        )
+        if touching_any(figures, table.standing(target), reach)
     ]
 
     def slots(answer: Answer) -> Iterator[Slot]:

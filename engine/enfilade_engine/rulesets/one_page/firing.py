@@ -1,7 +1,6 @@
 """The Fire action: who can shoot at what, and rolling to hit."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from enfilade_engine.kernel import (
@@ -19,6 +18,7 @@ from enfilade_engine.kernel import (
     Unit,
     gap,
     modifiers,
+    within,
 )
 from enfilade_engine.rulesets.one_page.casualties import hit_infantry
 from enfilade_engine.rulesets.one_page.cover import cover_of, sees
@@ -69,6 +69,10 @@ class Volley:
     def __init__(self, table: Battle, unit: Unit) -> None:
         self.table, self.unit = table, unit
         self._firers = [piece for piece in table.standing(unit) if not piece[SUPPRESSED]]
+        self._targets = enemy_units(table, unit.side)
+        self._standing = {target.id: table.standing(target) for target in self._targets}
+        self._shielded: dict[str, bool] = {}
+        self._bearing: dict[tuple[str, str], list[str]] = {}
 
     def options(self) -> list[Option]:
         if not any(
@@ -94,23 +98,15 @@ class Volley:
     def _trial(self, table: Battle, answer: Answer) -> Procedure[None]:
         return Volley(table, table.units[self.unit.id]).resolve(answer)
 
-    @cached_property
-    def _targets(self) -> list[Unit]:
-        return enemy_units(self.table, self.unit.side)
-
     def _is_shielded_by_melee(self, target: Unit) -> bool:
         touching = contacts(self.table, target) if is_infantry(self.table, target) else []
         return bool(touching) and all(piece.unit != self.unit.id for piece in touching)
 
-    @cached_property
-    def _shielded(self) -> dict[str, bool]:
-        return {}
-
     def _exposed(self, firer: Piece, name: str, target: Unit) -> Iterator[Piece]:
         table, weapon = self.table, self.table.scenario.charts.weapons[name]
-        for piece in () if weapon.assault_only else table.standing(target):
+        for piece in () if weapon.assault_only else self._standing[target.id]:
             if (
-                gap(firer, piece) <= weapon.range
+                within(firer, piece, weapon.range)
                 and (
                     weapon.heavy
                     or not is_vehicle(table, piece)
@@ -124,8 +120,12 @@ class Volley:
                     yield piece
 
     def _weapons(self, firer: Piece, target: Unit) -> list[str]:
-        usable = usable_weapons(self.table, firer)
-        return [name for name in usable if any(self._exposed(firer, name, target))]
+        if (key := (firer.id, target.id)) not in self._bearing:
+            usable = usable_weapons(self.table, firer)
+            self._bearing[key] = [
+                name for name in usable if any(self._exposed(firer, name, target))
+            ]
+        return self._bearing[key]
 
     def _can_engage(self, firer: Piece, target: Unit) -> bool:
         return bool(self._weapons(firer, target))

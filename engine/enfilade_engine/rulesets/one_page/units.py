@@ -1,6 +1,6 @@
 """What a unit is: its training, equipment and condition."""
 
-from enfilade_engine.kernel import Piece, Roll, Unit, in_contact, linked_groups, within
+from enfilade_engine.kernel import Piece, Roll, Unit, linked_groups, touching_any, within
 from enfilade_engine.rulesets.one_page.charts import Training
 from enfilade_engine.rulesets.one_page.profiles import Model
 from enfilade_engine.rulesets.one_page.scenario import Battle
@@ -67,8 +67,7 @@ def has_lost_half(table: Battle, unit: Unit) -> bool:
 
 def contacts(table: Battle, unit: Unit) -> list[Piece]:
     """The enemy pieces that touch it."""
-    own = table.standing(unit)
-    return [enemy for enemy in table.enemies(unit.side) if any(in_contact(p, enemy) for p in own)]
+    return touching_any(table.standing(unit), table.enemies(unit.side))
 
 
 def enemy_units(table: Battle, side: str) -> list[Unit]:
