@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from enfilade_engine.kernel.decisions import Answer, Command, Decision, Option, Procedure
-from enfilade_engine.kernel.entities import Entity, Piece, Unit
+from enfilade_engine.kernel.entities import Entity, Piece, Side, Unit
 from enfilade_engine.kernel.events import DecisionAsked, Trigger
 from enfilade_engine.kernel.plans import Scenario
 from enfilade_engine.kernel.refusals import Refusal
@@ -106,8 +106,13 @@ def choose(
 
 def is_declining(table: Table[Scenario], side: str, kind: str) -> bool:
     """Lets a caller skip working out reactions that would not be offered."""
-    declined = table.sides[side][DECLINING]
-    return bool(declined) and any(mark in declined for mark in _marks(table, kind).values())
+    force = table.sides[side]
+    return bool(force[DECLINING]) and all(_declines(table, force, s, kind) for s in force.seats)
+
+
+def _declines(table: Table[Scenario], side: Side, seat: str, kind: str) -> bool:
+    declined = side[DECLINING]
+    return bool(declined) and any(mark in declined for mark in _marks(table, seat, kind).values())
 
 
 def offer_reaction(
@@ -125,7 +130,8 @@ def offer_reaction(
 
     With no options nobody is asked, unless having none is itself a `secret`.
     """
-    if not (options or secret) or is_declining(table, owner.side, kind):
+    side, seat = table.sides[owner.side], seat_for(table, owner)
+    if not (options or secret) or _declines(table, side, seat, kind):
         return None
     decline = Option(DECLINE, [OneOf("until", _HOW_LONG, label="For how long", default="now")])
     answer = yield from ask(
@@ -133,16 +139,16 @@ def offer_reaction(
     )
     if answer.verb is not DECLINE:
         return answer
-    if mark := _marks(table, kind).get(answer.one("until")):
-        side, this_phase = table.sides[owner.side], f"{table.state.phases_begun}/"
+    if mark := _marks(table, seat, kind).get(answer.one("until")):
+        this_phase = f"{table.state.phases_begun}/"
         kept = (old for old in side[DECLINING] if str(old).startswith(this_phase))
         table.set(side, DECLINING, (*kept, mark))
     return None
 
 
-def _marks(table: Table[Scenario], kind: str) -> dict[str, str]:
+def _marks(table: Table[Scenario], seat: str, kind: str) -> dict[str, str]:
     state = table.state
-    phase = f"{state.phases_begun}/{kind}"
+    phase = f"{state.phases_begun}/{seat}/{kind}"
     return {"phase": phase, "action": f"{phase}/{state.steps_begun}/{table.current_action}"}
 
 

@@ -199,12 +199,15 @@ class Route(Slot):
     allowance: int
     check: Callable[[Path], object] | None = None
     hints: Sequence[Point] = ()
+    barring_rule: Callable[[Path], str] | None = None
+    """Which rule to cite for a barred path, if that depends on what bars it."""
 
     def accept(self, argument: object) -> Path:
         path = self._path(argument)
         cost = self.ground.cost(path)
         if cost is None:
-            raise self._refuse("impassable", "That path crosses something that bars the way.")
+            rule = self.barring_rule(path) if self.barring_rule else self.rule
+            raise Refusal("impassable", "That path crosses something that bars the way.", rule)
         if cost > self.allowance + ROUNDING:
             message = f"That path costs {decimal(cost)} of {decimal(self.allowance)} allowed."
             raise self._refuse("too-far", message)

@@ -1,7 +1,6 @@
 """The movement phase: the orders that a stand can be given, and what opens and closes the phase."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import cast
 
 from enfilade_engine.kernel import (
@@ -90,22 +89,6 @@ _BARRED = {
         "cannot-guard", "It takes point defence gear and at most half a move.", "RG-65"
     ),
 }
-
-
-@dataclass
-class _CitedRoute(Route):
-    """Cites the rule of whichever terrain bars the way."""
-
-    table: Battle | None = None
-
-    def accept(self, argument: object) -> Path:
-        try:
-            return super().accept(argument)
-        except Refusal as refusal:
-            if refusal.code != "impassable" or not self.table:
-                raise
-            rule = barring_rule(self.table, self.ground, self._path(argument))
-            raise Refusal(refusal.code, refusal.message, rule) from None
 
 
 def begin_movement(table: Battle) -> None:
@@ -321,7 +304,9 @@ def _route(table: Battle, stand: Piece, mode: Mode, manner: Manner) -> Route:
     if not (hints or enemies):
         hints = [area.outline.centre for area in table.terrain.areas if area.kind == OBJECTIVE.name]
     ground, left = ground_for(table, stand, manner, mode), movement_left(table, stand, mode)
-    return _CitedRoute("path", ground, stand.at, left, check, hints, table)
+    return Route(
+        "path", ground, stand.at, left, check, hints, lambda path: barring_rule(table, ground, path)
+    )
 
 
 def _push_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
