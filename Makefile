@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PROTOS := $(wildcard proto/enfilade/v1/*.proto)
 GENERATED ?= proto
 
-.PHONY: demo test lint bench proto
+.PHONY: demo test lint bench profile proto
 
 demo: $(VENV)/installed
 	$(BIN)/enfilade demo
@@ -12,8 +12,14 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-test
 	$(BIN)/pytest -q -rs -n auto --dist worksteal
 
-bench: $(VENV)/installed-test
-	$(BIN)/pytest benchmarks --benchmark-columns=median,iqr,rounds --benchmark-sort=name
+# Measures a built wheel, whose geometry is compiled unless ENFILADE_PLAIN is set.
+bench: $(VENV)/installed-bench
+	rm -rf $(VENV)/wheel
+	$(BIN)/pip install -q --disable-pip-version-check --no-deps --target $(VENV)/wheel .
+	PYTHONPATH=$(VENV)/wheel $(BIN)/pytest -q benchmarks -o pythonpath=. --benchmark-columns=median,iqr,rounds
+
+profile: $(VENV)/installed
+	$(BIN)/python benchmarks/profile_core.py
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/ruff check .
