@@ -1,6 +1,7 @@
 """Small Railgun positions. Red attacks, so it moves first while Blue fires.
 
-Stands are half an inch across. Red faces north and Blue south, unless a test says otherwise.
+Stands are half an inch across. Red faces north and Blue south, and ranges are
+measured first, unless a test says otherwise.
 """
 
 import json
@@ -74,7 +75,7 @@ def scenario(
         "turn_limit": turn_limit,
         "table": {"width": 200, "depth": 200},
         "terrain": terrain,
-        "options": options,
+        "options": {"measure_first": True, **options},
         "sides": forces,
     }
     return "".join(f"{key} = {toml(item)}\n" for key, item in keys.items()) + PROFILES + own

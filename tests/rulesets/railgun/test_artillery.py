@@ -1,10 +1,23 @@
+from fractions import Fraction
+
 import pytest
 
-from enfilade_engine.kernel import events
+from enfilade_engine.kernel import Command, events
+from enfilade_engine.odds import odds_of
 from enfilade_engine.rulesets.railgun import RULESET
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.testing import at
-from tests.rulesets.railgun.positions import band, battle, can_fire, cost, lone, move, north, unit
+from tests.rulesets.railgun.positions import (
+    band,
+    battle,
+    can_fire,
+    cost,
+    like,
+    lone,
+    move,
+    north,
+    unit,
+)
 
 OBSERVER = unit("o", "walkers", north(12))
 
@@ -189,3 +202,33 @@ def test_an_orbital_strike_is_plotted_in_secret_and_lands_in_the_enemys_turn():
     assert not drill.skip_to("move", side="blue").rolls("RG-61")
     assert shelled(drill.do("done")) == ["b1"]
     assert (drill.decision.kind, drill.verbs) == ("orbital", ["done"])
+
+
+def battery(kind, **keys):
+    return like("athena", battery={"kind": kind, "template": 1, "range": 40, **keys})
+
+
+@pytest.mark.rule("RG-66")
+def test_nothing_intercepts_a_meson_gun():
+    red = [unit("g", "avenger", (20, 20))]
+    blue = [unit("o", "walkers", north(30)), unit("a", "special", off_board=True)]
+    drill = battle(red, blue, profiles=battery("meson-gun"), always={"RG-61": [1], "RG-66": [10]})
+    assert shelled(shell(drill.do("guard", stand="g.1").skip_to("artillery"))) == ["g1"]
+
+
+@pytest.mark.rule("RG-61")
+def test_a_battery_rolls_its_dice_but_further_hits_add_nothing():
+    drill = under_guns(
+        [unit("r", "target", (20, 20))], "special", profiles=battery("howitzer", dice=3)
+    )
+    shell(drill.dice("RG-61", 1, 10, 10).dice("RG-17", 7))
+    assert (len(drill.rolls("RG-61")), len(drill.rolls("RG-17"))) == (3, 1)
+
+
+@pytest.mark.rule("RG-68")
+def test_the_odds_of_an_orbital_strike_are_those_of_its_landing_now():
+    drill = battle([], [unit("b", "truck", (20, 40))], sides=({"orbital_strikes": 1}, {}))
+    assert drill.preview("plot", at=at(20, 40)).estimate.needed == 9
+    odds = odds_of(drill.game, Command("plot", {"at": at(20, 40)}))
+    caught_unspotted, hit = Fraction(5, 10), Fraction(2, 10)
+    assert odds.chance(lambda o: o.gained("b", "pinned")).value == caught_unspotted * hit

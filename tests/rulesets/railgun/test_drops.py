@@ -1,5 +1,7 @@
 import pytest
 
+from enfilade_engine.kernel import Command
+from enfilade_engine.odds import Effort, odds_of
 from enfilade_engine.rulesets.railgun import RULESET
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.scenarios import ScenarioError
@@ -105,3 +107,11 @@ def test_self_homing_launchers_cost_triple_and_do_not_scatter():
     drill = jump("dmrl", homing=True).skip_to("artillery").do("barrage", gun="r.1", at=at(150, 5))
     assert not drill.rolls("RG-67")
     assert RULESET.price(drill.game.scenario)["red"] == 3 * RULESET.profiles["dmrl"].points
+
+
+@pytest.mark.rule("RG-81")
+def test_the_odds_of_a_jump_into_a_forest_are_those_of_the_check():
+    drill = battle([unit("r", "militia", jumps=True)], terrain=[band("forest", 10, 20)])
+    assert drill.preview("jump", at=at(20, 20)).estimate.needed == 7
+    odds = odds_of(drill.game, Command("jump", {"at": at(20, 20)}), Effort(0, 300))
+    assert 0.5 < odds.expected_losses["r"] < 0.7

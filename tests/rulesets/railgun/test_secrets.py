@@ -70,3 +70,17 @@ def test_blue_cannot_tell_whether_a_strike_was_plotted():
     assert known_to(planning().do("plot", at=at(9, 9)), "blue") == known_to(
         planning().do("done"), "blue"
     )
+
+
+@pytest.mark.rule("RG-64")
+def test_point_defence_that_misses_does_not_count_or_locate_hidden_stands():
+    def shelled(*places):
+        red = [unit("g", "avenger", *places)]
+        blue = [unit("a", "athena", off_board=True)]
+        drill = battle(red, blue, hidden_units=True, always={"RG-66": [1], "RG-61": [1]})
+        drill.skip_to("move").do("guard", stand="g.1").skip_to("artillery")
+        drill.do("barrage", gun="a.1", at=at(20, 20))
+        assert drill.rolls("RG-66")
+        return known_to(drill, "blue")
+
+    assert shelled((20, 20)) == shelled((60, 20))

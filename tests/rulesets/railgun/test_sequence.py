@@ -1,8 +1,8 @@
 import pytest
 
-from enfilade_engine.kernel import events
+from enfilade_engine.kernel import distance, events, overlap
 from enfilade_engine.rulesets.railgun import terms as t
-from enfilade_engine.testing import at
+from enfilade_engine.testing import Drill, at
 from tests.rulesets.railgun.positions import (
     area,
     battle,
@@ -14,6 +14,7 @@ from tests.rulesets.railgun.positions import (
     move,
     movers,
     north,
+    scenario,
     unit,
 )
 
@@ -29,14 +30,67 @@ def test_dice_have_ten_sides_and_halves_round_up_to_a_whole_inch():
 
 @pytest.mark.rule("RG-02")
 def test_a_guess_that_is_out_of_range_wastes_the_shot_and_the_missile():
-    drill = duel("grenadier", "paladin", 10.1, guess_ranges=True)
+    drill = duel("grenadier", "paladin", 10.1, measure_first=False)
     assert drill.preview("fire", firer="b.1").estimate.needed is None
     drill.do("fire", firer="b.1", weapon="heavy-missile")
     assert not drill.rolls("RG-55")
     assert drill.piece("b.1")[t.MISSILES_FIRED] == 1
     assert drill.decision.kind == "move"
     assert not can_fire(duel("grenadier", "paladin", 10.1))
-    assert fire(duel("grenadier", "paladin", 10, guess_ranges=True), 10).piece("r.1").removed
+    drill = duel("grenadier", "paladin", 10, measure_first=False)
+    assert fire(drill, 10, weapon="heavy-missile").piece("r.1").removed
+
+
+@pytest.mark.rule("RG-02")
+def test_measuring_is_banned_unless_the_scenario_allows_it():
+    text = scenario([unit("r", "target", (20, 20))], [unit("b", "phalanx", north(22))])
+    drill = Drill(text.replace("measure_first = true", "")).do("fire", firer="b.1")
+    assert [note.rule for note in drill.events(events.Noted)] == ["RG-02"]
+
+
+@pytest.mark.rule("RG-02")
+def test_the_offer_of_a_shot_does_not_check_the_angle():
+    def shot(facing):
+        drill = duel("dragoon", "paladin", 6, facing=facing, measure_first=False, posts=False)
+        return fire(drill, 10).piece("r.1").removed
+
+    assert (shot(0), shot(180)) == ("", "destroyed")
+    assert not can_fire(duel("hummer", "paladin", 3, measure_first=False, posts=False))
+
+
+@pytest.mark.rule("RG-50")
+def test_a_guesser_may_pass_over_a_nearer_stand_that_proves_immune():
+    red = [unit("r", "paladin", (20, 20)), unit("s", "paladin", (20, 18), facing=180)]
+    drill = battle(red, [unit("b", "dragoon", north(5))], measure_first=False, posts=False)
+    assert drill.choices("fire", firer="b.1") == ["r.1", "s.1"]
+
+
+@pytest.mark.rule("RG-06")
+def test_a_stand_pinned_on_top_of_a_friend_pulls_aside():
+    red = [unit("r", "target", (20, 20)), unit("s", "post", (20, 21))]
+    drill = battle(red, [unit("b", "phalanx", north(12))]).do("done")
+    fire(move(drill, 20, 25), 7, target="r.1")
+    assert drill.piece("r.1")[t.PINNED]
+    assert 490 <= distance(drill.piece("r.1").at, at(20, 21)) <= 700
+
+
+@pytest.mark.rule("RG-69")
+def test_a_stand_halted_on_top_of_a_friend_pulls_aside_and_stays_in_contact():
+    red = [unit("r", "target", (20, 20)), unit("s", "post", (20, 23.1))]
+    drill = move(battle(red, [unit("b", "target", (20, 24.5))]), 20, 24)
+    assert not overlap(drill.piece("r.1"), drill.piece("s.1"))
+    assert drill.piece("r.1")[t.HALTED]
+
+
+@pytest.mark.rule("RG-15")
+def test_passengers_lost_with_a_breaking_unit_are_tested_for_in_the_same_phase():
+    red = [
+        unit("p", "walkers", (21, 19), (40, 10)),
+        unit("r", {"target": 1, "truck": 1}, (20, 20), (20, 19)),
+    ]
+    drill = battle(red, [unit("b", "phalanx", north(10))])
+    fire(drill, 10, target="r.1").do("load", stand="r.2").dice("RG-16", 6, 7).do("done")
+    assert [roll.subject for roll in drill.rolls("RG-16")] == ["r", "p"]
 
 
 @pytest.mark.rule("RG-03")

@@ -1,4 +1,4 @@
-"""Artillery: barrages, smoke, tactical missiles, orbital strikes and point defence."""
+"""Artillery: barrages, smoke, tactical missiles and point defence."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
@@ -12,7 +12,6 @@ from enfilade_engine.kernel import (
     Entity,
     Estimate,
     Modifier,
-    Number,
     OneOf,
     Option,
     Piece,
@@ -45,9 +44,7 @@ from enfilade_engine.rulesets.railgun.spotting import give_away_by_firing
 from enfilade_engine.rulesets.railgun.stands import (
     all_enemies,
     d10,
-    firing_side,
     in_secret,
-    moving_side,
     profile,
 )
 from enfilade_engine.rulesets.railgun.targeting import armour_facing, cell_for, may_fire
@@ -117,26 +114,26 @@ def _barrage_option(table: Battle, guns: Sequence[Piece], verb: Verb) -> Option:
 
     def estimate(answer: Answer) -> Estimate:
         gun = table.pieces[answer.one("gun")]
-        template = _square(answer.point("at"), _battery(table, gun).template)
-        under = [
-            stand
-            for stand in table.on_table(gun.side)
-            if touches(stand, template) and not stand[t.HIGH]
-        ]
-        names = ", ".join(stand.name for stand in under) or "no known stand"
-        needs = (cell_for(table, _SHELL, profile(table, stand).armour).pin for stand in under)
-        needed = (
-            min((pin for pin in needs if pin is not None), default=None)
-            if verb is t.BARRAGE
-            else None
-        )
-        return Estimate(
-            needed=needed,
-            modifiers=skill_of(table, table.units[gun.unit]),
-            summary=f"Covers {names}.",
-        )
+        template = square(answer.point("at"), _battery(table, gun).template)
+        skill = skill_of(table, table.units[gun.unit])
+        shelling = estimate_barrage(table, gun.side, [template], skill)
+        return shelling if verb is t.BARRAGE else Estimate(summary=shelling.summary)
 
     return Option(verb, slots, rule="RG-61", estimate=estimate, trial=_fire_mission)
+
+
+def estimate_barrage(
+    table: Battle, side: str, templates: Sequence[Polygon], skill: tuple[Modifier, ...]
+) -> Estimate:
+    under = [
+        stand
+        for stand in table.on_table(side)
+        if any(touches(stand, template) for template in templates) and not stand[t.HIGH]
+    ]
+    names = ", ".join(stand.name for stand in under) or "no known stand"
+    needs = (cell_for(table, _SHELL, profile(table, stand).armour).pin for stand in under)
+    needed = min((pin for pin in needs if pin is not None), default=None)
+    return Estimate(needed=needed, modifiers=skill, summary=f"Covers {names}.")
 
 
 def _require_observed(table: Battle, side: str, at: Point) -> None:
@@ -181,17 +178,23 @@ def _fire_mission(table: Battle, answer: Answer) -> None:
         else:
             battery, centre = _battery(table, gun), _point_of_impact(table, gun, answer.point("at"))
             table.attack(shown, _SHELL, centre, "RG-61")
-            template = _square(centre, battery.template)
-            if not _is_intercepted(table, gun.side, battery.kind, template):
+            template = square(centre, battery.template)
+            if not is_intercepted(table, gun.side, battery.kind, template):
                 if answer.verb is t.LAY_SMOKE:
                     _lay(table, t.SMOKE, template)
                 else:
-                    _bombard(table, gun.side, template, skill_of(table, table.units[gun.unit]))
+                    bombard(
+                        table,
+                        gun.side,
+                        template,
+                        skill_of(table, table.units[gun.unit]),
+                        battery.dice,
+                    )
         if profile(table, gun).disposable:
             table.remove(gun, EXPENDED, "RG-84")
 
 
-def _square(centre: Point, size: int) -> Polygon:
+def square(centre: Point, size: int) -> Polygon:
     return rectangle(centre, size, size)
 
 
@@ -222,12 +225,12 @@ def _point_of_impact(table: Battle, gun: Piece, aim: Point) -> Point:
     )
 
 
-def _is_intercepted(table: Battle, side: str, kind: str, template: Polygon) -> bool:
+def is_intercepted(table: Battle, side: str, kind: str, template: Polygon) -> bool:
     """RG-66."""
     charts, enemies = table.scenario.charts, all_enemies(table, side)
     guards = sum(stand[t.POINT_DEFENCE] for stand in enemies)
     rows = [least for least in charts.point_defence if least <= guards]
-    if not rows or kind == "mass-driver":
+    if not rows or kind in ("mass-driver", "meson-gun"):
         return False
     row = charts.point_defence[max(rows)]
     needed = row.rockets if kind == "rockets" else row.other
@@ -237,12 +240,20 @@ def _is_intercepted(table: Battle, side: str, kind: str, template: Polygon) -> b
     applied = modifiers(
         ("lands on a point defence vehicle", charts.direct_interception_bonus * direct)
     )
-    return needed is not None and bool(
-        d10(table, "RG-66", "to intercept", table.opponent(side), applied).at_least(needed)
-    )
+    if needed is None:
+        return False
+    # The number needed and the modifier would count and locate hidden stands.
+    defender = table.opponent(side)
+    with table.secretly(defender.id) if in_secret(table) else nullcontext():
+        intercepted = d10(table, "RG-66", "to intercept", defender, applied).at_least(needed)
+    if intercepted:
+        table.note("RG-66", "Point defence shoots it down.")
+    return bool(intercepted)
 
 
-def _bombard(table: Battle, side: str, template: Polygon, skill: tuple[Modifier, ...]) -> None:
+def bombard(
+    table: Battle, side: str, template: Polygon, skill: tuple[Modifier, ...], dice: int = 1
+) -> None:
     """RG-61, RG-63, RG-64, RG-75."""
     _lay(table, t.TEMPLATE, template)
     under = [stand for stand in table.on_table() if touches(stand, template) and not stand[t.HIGH]]
@@ -253,9 +264,10 @@ def _bombard(table: Battle, side: str, template: Polygon, skill: tuple[Modifier,
         if blind and not d10(table, "RG-63", f"to catch {stand.name}", firer).at_most(lucky):
             continue
         cell = cell_for(table, _SHELL, profile(table, stand).armour)
-        _roll_for_effect(
-            table, firer, stand, cell, skill + modifiers(("cover", -cover_from(table, stand, None)))
-        )
+        applied = skill + modifiers(("cover", -cover_from(table, stand, None)))
+        for _ in range(dice):
+            if not stand.removed:
+                _roll_for_effect(table, firer, stand, cell, applied)
 
 
 def _missile_odds(table: Battle, gun: Piece, target: Piece) -> tuple[Cell, tuple[Modifier, ...]]:
@@ -265,7 +277,7 @@ def _missile_odds(table: Battle, gun: Piece, target: Piece) -> tuple[Cell, tuple
 
 
 def _strike_with_missile(table: Battle, gun: Piece, target: Piece) -> None:
-    if not _is_intercepted(table, gun.side, "missile", _square(target.at, target.base.radius)):
+    if not is_intercepted(table, gun.side, "missile", square(target.at, target.base.radius)):
         _roll_for_effect(table, table.sides[gun.side], target, *_missile_odds(table, gun, target))
 
 
@@ -280,62 +292,6 @@ def _roll_for_effect(
     elif effect == "pin":
         table.set(stand, t.PINNED, True)
         table.set(stand, t.SHELLED, True)
-
-
-def plot_orbital_strikes(table: Battle) -> Procedure[None]:
-    """RG-04, RG-68. One secret decision plots them all, so the enemy cannot count them."""
-    side = table.sides[moving_side(table)]
-    granted = any(plan.orbital_strikes for plan in table.scenario.sides if plan.id == side.id)
-    if not (granted or in_secret(table)):
-        return
-
-    def slots(answer: Answer) -> Iterator[Slot]:
-        yield Number("strikes", 1, side[t.ORBITAL_STRIKES], default=1)
-        hints = [enemy.at for enemy in table.enemies(side.id)]
-        for name in _strike_slots(answer):
-            yield Spot(name, table.outline, hints=hints)
-
-    options = [Option(t.PLOT, slots, rule="RG-68")] if side[t.ORBITAL_STRIKES] else []
-    prompt = "Plot orbital strikes, to land in the enemy's next turn."
-    answer = yield from ask_or_done(
-        table, side, "orbital", prompt, options, rule="RG-68", secret=True
-    )
-    if not answer:
-        return
-    table.add(side, t.ORBITAL_STRIKES, -answer.number("strikes"))
-    for name in _strike_slots(answer):
-        outline, kind = (
-            _square(answer.point(name), table.scenario.charts.orbital_template),
-            t.ORBITAL_PLOT,
-        )
-        table.lay(
-            Area(
-                id=table.unused_id(f"plot.{side.id}"),
-                name=kind.label,
-                side=side.id,
-                hidden=True,
-                kind=kind.name,
-                outline=outline,
-            )
-        )
-
-
-def _strike_slots(answer: Answer) -> list[str]:
-    return ["at", *(f"at-{number}" for number in range(2, answer.number("strikes") + 1))]
-
-
-def land_orbital_strikes(table: Battle) -> None:
-    """RG-68."""
-    side, charts = firing_side(table), table.scenario.charts
-    skill = modifiers((charts.orbital_troops, charts.troops[charts.orbital_troops].to_hit))
-    for plot in [
-        a for a in table.areas.values() if a.kind == t.ORBITAL_PLOT.name and a.side == side
-    ]:
-        table.lift(plot)
-        with table.action("orbital-strike", table.sides[side], "RG-68"):
-            table.attack(None, "orbital", plot.outline.centre, "RG-68")
-            if not _is_intercepted(table, side, "orbital", plot.outline):
-                _bombard(table, side, plot.outline, skill)
 
 
 def lift_templates(table: Battle) -> None:

@@ -7,7 +7,9 @@ from enfilade_engine.kernel import (
     INWARD,
     OBJECTIVE,
     ONE,
+    Answer,
     Command,
+    Estimate,
     Facing,
     Option,
     Piece,
@@ -31,6 +33,7 @@ from enfilade_engine.rulesets.railgun.quality import (
     DEPARTED,
     DESTROYED,
     passes_check,
+    quality_number,
     remove_with_cargo,
     rout,
 )
@@ -91,7 +94,25 @@ def _jump(table: Battle, unit: Unit, stands: list[Piece]) -> Procedure[None]:
         Spot("at", table.outline, hints=goals),
         Facing("facing", default=INWARD[table.sides[unit.side].edge]),
     ]
-    options = [Option(t.JUMP, slots, rule="RG-80"), Option(DONE, label="Stay in orbit")]
+
+    def estimate(answer: Answer) -> Estimate:
+        return Estimate(
+            needed=quality_number(table, unit),
+            summary="Each stand drifts half a D10 inches, and tests if it comes down in cover.",
+        )
+
+    def drop_all(table: Battle, answer: Answer) -> None:
+        spacing, facing = table.scenario.charts.jump_spacing, answer.number("facing")
+        with table.action("jump", table.units[unit.id], "RG-80"):
+            for index, stand in enumerate(stands):
+                along = (2 * index + 1 - len(stands)) * spacing // 2
+                aim = offset(answer.point("at"), facing, 0, along)
+                _drop(table, table.pieces[stand.id], aim, facing)
+
+    options = [
+        Option(t.JUMP, slots, rule="RG-80", estimate=estimate, trial=drop_all),
+        Option(DONE, label="Stay in orbit"),
+    ]
     answer = yield from ask(
         table,
         unit,
@@ -102,11 +123,7 @@ def _jump(table: Battle, unit: Unit, stands: list[Piece]) -> Procedure[None]:
         default=Command(t.JUMP.name, {"at": table.terrain.clamp(goals[0])}),
     )
     if answer.verb is t.JUMP:
-        spacing, facing = table.scenario.charts.jump_spacing, answer.number("facing")
-        with table.action("jump", unit, "RG-80"):
-            for index, stand in enumerate(stands):
-                along = (2 * index + 1 - len(stands)) * spacing // 2
-                _drop(table, stand, offset(answer.point("at"), facing, 0, along), facing)
+        drop_all(table, answer)
 
 
 def _drop(table: Battle, stand: Piece, aim: Point, facing: int) -> None:

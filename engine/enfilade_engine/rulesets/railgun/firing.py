@@ -31,7 +31,7 @@ from enfilade_engine.rulesets.railgun.shots import (
 )
 from enfilade_engine.rulesets.railgun.sight import height_to_see
 from enfilade_engine.rulesets.railgun.stands import commanders, in_secret
-from enfilade_engine.rulesets.railgun.targeting import Gunner, Timing
+from enfilade_engine.rulesets.railgun.targeting import Gunner, Timing, has_fire_left
 
 _BARRED = {
     t.FIRE: Refusal(
@@ -53,7 +53,9 @@ class Fire:
         self, table: Battle, stands: Sequence[Piece], timing: Timing, quarry: Piece | None = None
     ) -> None:
         self.table, self._timing, self._quarry = table, timing, quarry
-        gunners = (Gunner(table, stand, timing) for stand in stands if not stand.removed)
+        gunners = (
+            Gunner(table, stand, timing) for stand in stands if has_fire_left(table, stand, timing)
+        )
         self._gunners = {gunner.stand.id: gunner for gunner in gunners if gunner.is_ready}
         self._firers: dict[Verb, list[Piece]] = {}
         self._choices: dict[tuple[Verb, str], dict[str, list[str]]] = {}
@@ -158,7 +160,7 @@ class Fire:
         )
         target, weapons = table.pieces[answer.one("target")], choices[answer.one("target")]
         best = weapons[0]
-        if len(weapons) > 1 and not table.scenario.options.guess_ranges:
+        if len(weapons) > 1 and table.scenario.options.measure_first:
             best = max(
                 weapons, key=lambda w: merit(table, Shot(gunner.stand, w, target, self._timing))
             )

@@ -1,8 +1,9 @@
 """The vehicle, artillery and infantry lists."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from enfilade_engine.kernel import ONE, Base, Count, Length, Plan, Profile
@@ -13,9 +14,11 @@ _LIMITED = 2
 
 
 class Battery(Plan, frozen=True):
-    kind: Literal["howitzer", "rockets", "mass-driver", "missile"]
+    kind: Literal["howitzer", "rockets", "mass-driver", "meson-gun", "missile"]
     template: Length
     range: Length
+    dice: Annotated[int, Meta(ge=1, le=20)] = 1
+    """Rolled for each stand under the template."""
 
 
 class Stand(Profile, frozen=True, kw_only=True):

@@ -95,25 +95,38 @@ def check_shelled(table: Battle) -> None:
 
 
 def check_losses(table: Battle) -> None:
-    """RG-15, RG-16."""
-    part, whole = table.scenario.charts.breaking_losses
-    for unit in table.units.values():
-        stands = [table.pieces[key] for key in unit.pieces]
-        counted = [s for s in stands if s.removed != DEPARTED and not profile(table, s).disposable]
-        left = [stand for stand in counted if not stand.removed]
-        lost = len(counted) - len(left)
-        if not left or lost <= unit[t.LOSSES_TESTED]:
-            continue
-        table.set(unit, t.LOSSES_TESTED, lost)
-        broken = lost * whole >= part * len(counted)
-        if broken or len(left) == 1:
-            rule = "RG-15" if broken else "RG-16"
+    """RG-14 to RG-16. Carriers that break take passengers, whose units must then test too."""
+    tested: list[str] = []
+    while unit := next((u for u in table.units.values() if _has_new_losses(table, u)), None):
+        left, strength = _survivors(table, unit)
+        table.set(unit, t.LOSSES_TESTED, strength - len(left))
+        if unit.id not in tested and (rule := _losses_rule(table, len(left), strength)):
+            tested.append(unit.id)
             with table.secretly(unit.side) if all(s.hidden for s in left) else nullcontext():
                 passed = d10(table, rule, "quality after losses", unit).at_least(
                     quality_number(table, unit), never=1
                 )
             for stand in () if passed else left:
                 rout(table, stand, rule)
+
+
+def _survivors(table: Battle, unit: Unit) -> tuple[list[Piece], int]:
+    """With the number of stands that count towards its strength."""
+    stands = [table.pieces[key] for key in unit.pieces]
+    counted = [s for s in stands if s.removed != DEPARTED and not profile(table, s).disposable]
+    return [stand for stand in counted if not stand.removed], len(counted)
+
+
+def _has_new_losses(table: Battle, unit: Unit) -> bool:
+    left, strength = _survivors(table, unit)
+    return bool(left) and strength - len(left) > unit[t.LOSSES_TESTED]
+
+
+def _losses_rule(table: Battle, left: int, strength: int) -> str | None:
+    part, whole = table.scenario.charts.breaking_losses
+    if (strength - left) * whole >= part * strength:
+        return "RG-15"
+    return "RG-16" if left == 1 else None
 
 
 def rout(table: Battle, stand: Piece, rule: str) -> None:

@@ -54,9 +54,9 @@ class RailgunSide(SidePlan, frozen=True, kw_only=True):
 
 class Options(Plan, frozen=True, kw_only=True):
     carl_rule: bool = False
-    guess_ranges: bool = False
     hidden_units: bool = False
     impassable_swamp: bool = False
+    measure_first: bool = False
     rafts: bool = False
     soft_edged_cover: bool = False
     standard_platoons: bool = False

@@ -109,7 +109,7 @@ def describe(cell: Cell) -> str:
 def estimate(table: Battle, shot: Shot) -> Estimate:
     if table.scenario.charts.weapons[shot.weapon].kind == "rockets":
         return Estimate(summary="Pins every stand under the template.")
-    if table.scenario.options.guess_ranges:
+    if not table.scenario.options.measure_first:
         return Estimate(
             modifiers=_other_modifiers(table, shot),
             summary="Range and angle are measured after declaring.",

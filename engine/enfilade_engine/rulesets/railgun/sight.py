@@ -46,7 +46,7 @@ def screens_round(table: Battle, stand: Piece) -> list[Area]:
 
 def sees(table: Battle, a: Piece, b: Piece) -> bool:
     """RG-37, RG-41 to RG-44, RG-75. It is the same from either end."""
-    if a[t.HIGH] or b[t.HIGH] or not table.terrain.along(a.at, b.at):
+    if a[t.HIGH] or b[t.HIGH] or not (crossings := table.terrain.along(a.at, b.at)):
         return True
     depths = _depths_seen_through(table, a, b)
     if depths is None:
@@ -71,6 +71,16 @@ def sees(table: Battle, a: Piece, b: Piece) -> bool:
                 return False
         return True
 
+    # No line between the rims strays a radius from the middle one, so deep cover blocks them all.
+    stray = max(a.base.radius, b.base.radius) + TOUCHING
+    for area, start, end in crossings:
+        if (
+            area.id not in depths
+            and area.level >= blocking_level
+            and area.outline.distance_to_edge(towards(a.at, b.at, (start + end) // 2)) > stray
+            and _stands_between(table, area, a, b)
+        ):
+            return False
     return any_part_sees(a, b, is_clear)
 
 

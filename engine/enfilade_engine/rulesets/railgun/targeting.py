@@ -1,13 +1,13 @@
 """Fire eligibility: which weapons are ready, and what they may be aimed at."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 from enfilade_engine.kernel import Piece, gap
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Armour, Cell
 from enfilade_engine.rulesets.railgun.going import is_afloat
+from enfilade_engine.rulesets.railgun.profiles import Stand
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.sight import carl_rule_allows, cover_from, sees
 from enfilade_engine.rulesets.railgun.stands import (
@@ -41,12 +41,16 @@ def longest_range(table: Battle, firer: Piece, weapon: str) -> int:
     )
 
 
+def _flank_of(table: Battle, model: Stand) -> Armour:
+    if model.mobility == "leg" or (model.armour == "soft" and not model.flank):
+        return model.armour
+    return model.flank or table.scenario.charts.flank_armour
+
+
 def armour_facing(table: Battle, firer: Piece, target: Piece, *, close: bool = False) -> Armour:
     """RG-54, RG-71."""
     model = profile(table, target)
-    if model.mobility == "leg" or (model.armour == "soft" and not model.flank):
-        return model.armour
-    flank = model.flank or table.scenario.charts.flank_armour
+    flank = _flank_of(table, model)
     if flank == model.armour or (close and is_infantry(table, firer)):
         return flank
     return model.armour if in_front(table, target, body_of(table, firer)) else flank
@@ -79,6 +83,10 @@ def unfired_weapons(table: Battle, stand: Piece, timing: Timing) -> list[str]:
     return [weapon for weapon in model.weapons if weapon not in fired]
 
 
+def has_fire_left(table: Battle, stand: Piece, timing: Timing) -> bool:
+    return not stand.removed and bool(stand[t.FOLLOW_UPS] or unfired_weapons(table, stand, timing))
+
+
 def _has_missile_ready(table: Battle, stand: Piece) -> bool:
     """RG-48, RG-57."""
     model = profile(table, stand)
@@ -104,17 +112,13 @@ class Gunner:
             if chart[weapon].kind != "missile" or _has_missile_ready(table, stand)
         }
         self._longest = max(self.reaches.values(), default=0)
-        self._guesses = table.scenario.options.guess_ranges
-
-    @cached_property
-    def is_ready(self) -> bool:
-        return bool(self.reaches) and may_fire(self.table, self.stand, close=self._close)
-
-    @cached_property
-    def can_pop_up(self) -> bool:
-        """RG-77."""
-        is_grav = profile(self.table, self.stand).mobility == "grav"
-        return is_grav and not self.stand[t.HIGH] and self.timing in ("first-fire", "snap-fire")
+        self._guesses = not table.scenario.options.measure_first
+        self.is_ready = bool(self.reaches) and may_fire(table, stand, close=self._close)
+        self.can_pop_up = (
+            profile(table, stand).mobility == "grav"
+            and not stand[t.HIGH]
+            and timing in ("first-fire", "snap-fire")
+        )
 
     def weapons_against(self, target: Piece, *, pop_up: bool = False) -> Iterator[str]:
         """RG-02, RG-52, RG-53, RG-60."""
@@ -133,14 +137,13 @@ class Gunner:
             return
         if not (self._close or pop_up or carl_rule_allows(table, body, target)):
             return
-        armour = armour_facing(table, stand, target, close=self._close)
         in_sight = True if pop_up or self._close else None
         for weapon, reach in self.reaches.items():
             repeats = weapon not in self._unfired and target.id in stand[t.FIRED_AT]
             if (
                 repeats
                 or (apart > reach and not self._guesses)
-                or cell_for(table, weapon, armour) == _NO_EFFECT
+                or not self._might_affect(weapon, target)
             ):
                 continue
             guided = table.scenario.charts.weapons[weapon].kind == "missile"
@@ -148,6 +151,21 @@ class Gunner:
                 in_sight = sees(table, body, target)
             if guided or in_sight:
                 yield weapon
+
+    def _might_affect(self, weapon: str, target: Piece) -> bool:
+        """RG-02: a firer that may not check the angle can hope for either face."""
+        table, model = self.table, profile(self.table, target)
+        front, flank = (
+            cell_for(table, weapon, armour) != _NO_EFFECT
+            for armour in (model.armour, _flank_of(table, model))
+        )
+        if front == flank or (self._guesses and not self._close):
+            return front or flank
+        return self._affects(weapon, target)
+
+    def _affects(self, weapon: str, target: Piece) -> bool:
+        armour = armour_facing(self.table, self.stand, target, close=self._close)
+        return cell_for(self.table, weapon, armour) != _NO_EFFECT
 
     def choices(self, enemies: Sequence[Piece], *, pop_up: bool = False) -> dict[str, list[str]]:
         """RG-50: the weapons that it may use on each target, nearest first."""
@@ -162,7 +180,8 @@ class Gunner:
                     far == apart or self._may_ignore(other, target) for far, other in nearer[weapon]
                 ):
                     choices.setdefault(target.id, []).append(weapon)
-                nearer[weapon].append((apart, target))
+                if not self._guesses or self._affects(weapon, target):
+                    nearer[weapon].append((apart, target))
         return choices
 
     def _may_ignore(self, nearer: Piece, target: Piece) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from enfilade_engine.kernel import (
     ONE,
+    Ground,
     Path,
     Piece,
     Point,
@@ -12,8 +13,10 @@ from enfilade_engine.kernel import (
     crossed_by,
     final_heading,
     first_where,
+    has_room,
     is_declining,
     split_path,
+    spots_around,
     steps_along,
     within,
 )
@@ -37,6 +40,7 @@ from enfilade_engine.rulesets.railgun.stands import (
 from enfilade_engine.rulesets.railgun.swamps import risk_sticking
 
 _PROBE = ONE // 8
+_FARTHEST_ASIDE = 3 * ONE
 
 
 class Order(NamedTuple):
@@ -69,10 +73,32 @@ def travel(table: Battle, order: Order) -> Procedure[None]:
     table.set(stand, t.TRAVELLED, travelled + cost)
     if order.manner != "overfly" and risk_sticking(table, stand, covered, ground, spent):
         return
-    if stopped and covered[-1] == path[-1]:
+    stopped = stopped and covered[-1] == path[-1]
+    _pull_aside(table, order, ground)
+    if stopped:
         _stop(table, stand)
     elif not stand[t.PINNED]:
         table.turn(stand, order.facing)
+
+
+def _pull_aside(table: Battle, order: Order, ground: Ground) -> None:
+    """A stand cut short on top of another shifts clear, without making or breaking contact."""
+    stand, charts = order.stand, table.scenario.charts
+    others = [other for other in table.on_table() if other is not stand]
+    if has_room(stand, others):
+        return
+    enemies = all_enemies(table, stand.side)
+    reach = charts.strategic_distance if stand[t.STRATEGIC] else charts.close_combat_range
+    is_near = _is_within(stand, [e for e in enemies if stand[t.STRATEGIC] or not e[t.HIGH]], reach)
+    for at in spots_around(stand.at, _PROBE, _FARTHEST_ASIDE):
+        if (
+            has_room(stand.footprint(at), others)
+            and is_near(at) == is_near(stand.at)
+            and ground.cost((stand.at, at)) is not None
+        ):
+            table.move(stand, (stand.at, at), stand.facing, _elevation(table, order, at))
+            spot_around(table, stand)
+            return
 
 
 def _run_the_gauntlet(table: Battle, order: Order) -> Procedure[Path]:

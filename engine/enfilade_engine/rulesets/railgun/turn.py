@@ -1,7 +1,7 @@
 """The sequence of play. Each step is one order or one piece of housekeeping in a segment."""
 
 from enfilade_engine.kernel import Procedure
-from enfilade_engine.rulesets.railgun import artillery, close_combat, movement, quality
+from enfilade_engine.rulesets.railgun import artillery, close_combat, movement, orbital, quality
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.drops import make_landings
 from enfilade_engine.rulesets.railgun.firing import closing_fire, first_fire
@@ -47,7 +47,7 @@ def _play(table: Battle, segment: str) -> Procedure[str | None]:
         case "command":
             artillery.disperse_smoke(table)
             yield from place_reinforcements(table)
-            yield from artillery.plot_orbital_strikes(table)
+            yield from orbital.plot_orbital_strikes(table)
             _begin_phase(table, "first-fire")
             return "first-fire"
         case "first-fire" if not (yield from takes_an_order(table, firer, first_fire)):
@@ -107,7 +107,7 @@ def _end_movement_phase(table: Battle) -> str:
     movement.end_movement(table)
     end_if_eliminated(table)
     _begin_phase(table, "artillery")
-    artillery.land_orbital_strikes(table)
+    orbital.land_orbital_strikes(table)
     return "artillery"
 
 
