@@ -15,7 +15,10 @@ def vocabulary_of(ruleset: str) -> Vocabulary:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal or forge a line."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    harmless = "\u200c\u200d\xa0"  # Joiners are part of many scripts, and of emoji.
+    return "".join(
+        c if c.isprintable() or c in harmless else c.encode("unicode_escape").decode() for c in text
+    )
 
 
 def point_text(point: Point) -> str:

@@ -55,6 +55,7 @@ def test_numbers_become_whole_thousandths():
         SMALL.replace('"elite"', '"ELITE "')
         .replace("width", "Width")
         .replace('"south"', '"South"'),
+        SMALL.replace("elite", "\uff45lite"),
         SMALL.replace('"Alpha"', '"  Alpha "'),
     ],
 )

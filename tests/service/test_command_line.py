@@ -1,7 +1,9 @@
 import json
 import os
+import subprocess
 import sys
 
+from enfilade_engine import scenario_text
 from enfilade_replays import read_replay
 from tests.service.servers import STARTER
 
@@ -42,3 +44,14 @@ def test_the_demo_undoes_restarts_and_verifies(enfilade, tmp_path, monkeypatch):
     replay = read_replay(tmp_path / "demo.msgpack")
     assert replay.state().result
     assert [record.kind for record in replay.records].count("return") == 1
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    file = tmp_path / "mine.toml"
+    file.write_text(scenario_text(STARTER).replace("Patrol clash", "Zoë"), encoding="utf-8")
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "PYTHONIOENCODING": "ascii",
+    }
+    command = [sys.executable, "-m", "enfilade_service", "scenario", "check", file]
+    assert subprocess.check_output(command, env=environment).startswith(b"Zo\\xeb is a valid")

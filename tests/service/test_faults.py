@@ -68,7 +68,7 @@ def watch_to_the_end(game):
 def test_killing_the_server_under_load_loses_and_repeats_nothing(store_address):
     stop, acknowledged, random = threading.Event(), [], Random(1)
     with (
-        ServerProcess(store_address) as server,
+        ServerProcess(store_address, "--log-level", "error", stderr=None) as server,
         Client(server.address, patience=PATIENCE) as client,
         ThreadPoolExecutor(4) as pool,
     ):

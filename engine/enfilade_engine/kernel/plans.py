@@ -6,6 +6,7 @@ A ruleset subclasses these to add its own keys, and narrows the fields' types to
 import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
+from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
@@ -40,7 +41,7 @@ TableLength = Annotated[int, Meta(ge=ONE, le=FARTHEST // 10, extra={"thousandths
 
 def slug(name: str) -> str:
     """The id that a name gives: "1st  Squad" is "1st-squad"."""
-    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")
+    return re.sub(r"[\W_]+", "-", normalize("NFKC", name).casefold()).strip("-")
 
 
 class Mistake(NamedTuple):

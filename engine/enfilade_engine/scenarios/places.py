@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
+from unicodedata import normalize
 
 KeyPath = tuple[str | int, ...]
 
@@ -110,7 +111,7 @@ class Places:
 
 def squash(name: str) -> str:
     """A name without the case, spaces and punctuation that people vary."""
-    return "".join(filter(str.isalnum, name.casefold()))
+    return "".join(filter(str.isalnum, normalize("NFKC", name).casefold()))
 
 
 def _loosely(path: KeyPath) -> KeyPath:

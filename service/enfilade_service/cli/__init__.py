@@ -1,5 +1,6 @@
 """The `enfilade` command. It exits 0 on success, 1 for a failed check and 2 for bad input."""
 
+import io
 import os
 import sys
 
@@ -28,6 +29,9 @@ app.add_typer(store.app, name="store")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks is escaped, rather than fatal.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="enfilade")
     except ScenarioError as error:
