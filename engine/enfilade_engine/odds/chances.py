@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import sqrt
 from typing import NamedTuple
 
-_Z_95 = 1.959964
+Z_95 = 1.959964
 
 
 class Chance(NamedTuple):
@@ -18,9 +18,9 @@ class Chance(NamedTuple):
         share, count = float(self.value), self.samples
         if not count:
             return share, share
-        pull = _Z_95**2 / count
+        pull = Z_95**2 / count
         middle = (share + pull / 2) / (1 + pull)
-        half = _Z_95 * sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull)
+        half = Z_95 * sqrt(share * (1 - share) / count + pull / (4 * count)) / (1 + pull)
         return (middle - half if share > 0 else 0.0), (middle + half if share < 1 else 1.0)
 
     def __float__(self) -> float:
