@@ -11,8 +11,6 @@ from enfilade_engine import get_bot, new_game, parse_scenario, play_out
 from enfilade_replays import read_replay, verify
 from enfilade_service.batches import Batch, recreate_game, run_batch
 
-BOT = "random"
-
 
 def figures(simulate, arguments, code=0):
     status, out, err = simulate(f"{arguments} --json")
@@ -52,17 +50,17 @@ def test_the_figures_are_those_of_the_games_played_one_by_one(simulate):
 
 
 def test_any_number_of_processes_gives_the_same_figures_and_files(simulate):
-    alone = figures(simulate, f"--games 7 --bots {BOT},random --workers 1 --out one")
-    assert figures(simulate, f"--games 7 --bots {BOT},random --workers 2 --out two") == alone
+    alone = figures(simulate, "--games 7 --bots tactical,random --workers 1 --out one")
+    assert figures(simulate, "--games 7 --bots tactical,random --workers 2 --out two") == alone
     assert len(files("one")) == 7
     assert files("two") == files("one")
 
 
 def test_the_files_do_not_depend_on_hash_order(simulate):
-    figures(simulate, f"--bots {BOT} --out here")
+    figures(simulate, "--bots tactical --out here")
     program = [sys.executable, "-m", "enfilade_service", "simulate", "skirmish.toml"]
     environment = os.environ | {"PYTHONHASHSEED": "77", "PYTHONPATH": os.pathsep.join(sys.path)}
-    subprocess.run([*program, "--bots", BOT, "--out", "there"], env=environment, check=True)
+    subprocess.run([*program, "--bots", "tactical", "--out", "there"], env=environment, check=True)
     assert files("there") == files("here")
 
 

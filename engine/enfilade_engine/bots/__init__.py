@@ -3,6 +3,7 @@
 from enfilade_engine.bots.random_bot import random_bot
 from enfilade_engine.bots.registry import bot_names, get_bot
 from enfilade_engine.bots.situation import Bot, Situation, play_move, play_out
+from enfilade_engine.bots.tactical import tactical_bot
 
 __all__ = [
     "Bot",
@@ -12,4 +13,5 @@ __all__ = [
     "play_move",
     "play_out",
     "random_bot",
+    "tactical_bot",
 ]

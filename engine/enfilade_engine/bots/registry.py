@@ -2,9 +2,10 @@
 
 from enfilade_engine.bots.random_bot import random_bot
 from enfilade_engine.bots.situation import Bot
+from enfilade_engine.bots.tactical import tactical_bot
 from enfilade_engine.kernel import Refusal, suggestion
 
-_BOTS: dict[str, Bot] = {"random": random_bot}
+_BOTS: dict[str, Bot] = {"random": random_bot, "tactical": tactical_bot}
 
 
 def bot_names() -> list[str]:

@@ -3,11 +3,17 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from random import Random
+from typing import Any
 
 from enfilade_engine.kernel.decisions import Command, Decision
+from enfilade_engine.kernel.enumeration import RandomDice
 from enfilade_engine.kernel.game import Game
 from enfilade_engine.kernel.records import Record
+from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.state import State
+from enfilade_engine.kernel.table import Table
+from enfilade_engine.odds import Effort, Odds, odds_of
+from enfilade_engine.odds.trials import scenario_known_to
 
 MOST_COMMANDS = 200_000
 
@@ -22,6 +28,19 @@ class Situation:
     @cached_property
     def view(self) -> State:
         return self._game.view(self.decision.side)
+
+    @property
+    def ruleset(self) -> AnyRuleset:
+        return self._game.ruleset
+
+    @cached_property
+    def table(self) -> Table[Any]:
+        """The view with its terrain, charts and profiles, to read and measure but not to change."""
+        scenario = scenario_known_to(self._game.scenario, self.decision.side)
+        return Table(scenario, self.view, RandomDice(self.random))
+
+    def odds(self, command: Command, effort: Effort | None = None) -> Odds | None:
+        return odds_of(self._game, command, effort)
 
     @cached_property
     def random(self) -> Random:

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 from random import Random
@@ -16,6 +17,7 @@ Throw = tuple[tuple[int, ...], int]
 """Faces, and the number of equally likely throws that they stand for."""
 
 _MOST_THROWS = 20_000
+_QUANTILE_ROLLS = 4
 _MOST_ROLLS = 200
 """A run that rolls more often is taken to be rerolling without end."""
 
@@ -34,6 +36,54 @@ def enumerate_outcomes(trial: Callable[[Dice], H], most_runs: int = 50_000) -> d
         if not dice.advance():
             return dict(chances)
     raise TooManyOutcomesError
+
+
+def spread_outcomes(trial: Callable[[Dice], H], count: int) -> list[H]:
+    """Outcomes at evenly spaced quantiles: a small sample with little noise, in few runs."""
+    outcomes: list[H] = []
+    while len(outcomes) < count:
+        dice = _Quantile(2 * len(outcomes) + 1, 2 * count)
+        outcomes.append(trial(dice))
+        while len(outcomes) < count and dice.also_gives(2 * len(outcomes) + 1, 2 * count):
+            outcomes.append(outcomes[-1])
+    return outcomes
+
+
+class _Quantile:
+    """Lays every sequence of throws out between 0 and 1, and gives the one at a fraction."""
+
+    def __init__(self, numerator: int, denominator: int) -> None:
+        self._numerator, self._denominator = numerator, denominator
+        self._start, self._width, self._whole = 0, 1, 1
+        self._rolls = 0
+
+    @cached_property
+    def _overflow(self) -> "RandomDice":
+        return RandomDice(Random(self._numerator))
+
+    def roll(
+        self, rule: str, position: int, count: int, sides: int, reading: Reading
+    ) -> tuple[int, ...]:
+        self._rolls += 1
+        if self._rolls <= _QUANTILE_ROLLS:
+            with suppress(TooManyOutcomesError):
+                key = reading if isinstance(reading, str) else tuple(reading)
+                return self._narrow(_distinct_throws(count, sides, key), sides**count)
+        self._width = 0
+        self._rolls += _QUANTILE_ROLLS
+        return self._overflow.roll(rule, position, count, sides, reading)
+
+    def _narrow(self, throws: tuple[Throw, ...], total: int) -> tuple[int, ...]:
+        self._start, self._whole, unit = self._start * total, self._whole * total, self._width
+        for faces, ways in throws:
+            self._width = unit * ways
+            if self.also_gives(self._numerator, self._denominator):
+                return faces
+            self._start += self._width
+        raise AssertionError("the throws do not add up")
+
+    def also_gives(self, numerator: int, denominator: int) -> bool:
+        return numerator * self._whole < (self._start + self._width) * denominator
 
 
 class RandomDice:

@@ -4,6 +4,7 @@ A trial never touches the game, its dice or another side's secrets.
 """
 
 from collections.abc import Callable, Generator
+from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import fields, replace
@@ -23,12 +24,13 @@ def scenario_known_to(scenario: Scenario, side: str) -> Scenario:
 
 
 def _outline_of(plan: SidePlan) -> SidePlan:
-    kept = {
-        field.name: getattr(plan, field.name)
-        for field in fields(plan)
-        if field.required or field.name in _PUBLIC_KEYS
-    }
-    return replace(type(plan)(**kept), units=())
+    kind = type(plan)
+    return kind(**{key: getattr(plan, key) for key in _kept_keys(kind)})
+
+
+@cache
+def _kept_keys(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.required or field.name in _PUBLIC_KEYS]
 
 
 class Played(NamedTuple):

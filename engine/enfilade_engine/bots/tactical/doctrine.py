@@ -1,0 +1,114 @@
+"""What the tactical bot believes about a game, as far as options and odds do not tell it.
+
+These are rules of thumb, for judging ground quickly. The defaults suit any ruleset tolerably.
+Every value is in the same coin as `worth`. Totals use `fsum`, which no platform rounds otherwise.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from enfilade_engine.bots.situation import Situation
+from enfilade_engine.kernel import (
+    ONE,
+    WORTH,
+    Area,
+    Command,
+    Option,
+    Piece,
+    Scenario,
+    Table,
+    touches,
+)
+
+S = TypeVar("S", bound=Scenario)
+Group = Sequence[Piece]
+"""Pieces that move and are shot at together."""
+
+_COVER = {"vegetation": 1, "rough": 1, "wall": 2, "building": 2}
+_SCREENS = ("building", "hill", "impassable", "smoke", "vegetation")
+
+
+class Plan(NamedTuple):
+    gain: float
+    command: Command
+
+
+class Doctrine(Generic[S]):
+    fights_by_unit: ClassVar[bool] = True
+    """Whether a unit's pieces are shot at as one."""
+    moves_per_turn: ClassVar[float] = 1
+    """What a piece can count on."""
+    aggression: ClassVar[float] = 1
+    """How many turns of the harm that it could do from a place it counts."""
+    caution: ClassVar[float] = 0.7
+    """The same for the harm that it would take."""
+    zeal: ClassVar[float] = 0.05
+    """The share of its worth that a group would give to be a move nearer to a route's hints."""
+    stands_fast: ClassVar[bool] = False
+    """Whether a piece that should stay is moved no distance, so as not to be asked again."""
+    ignored: ClassVar[tuple[str, ...]] = ()
+    """Verbs that it never uses unless it must."""
+    setbacks: ClassVar[Mapping[str, float]] = {}
+    """The share of a piece's worth that each marker, or each step of a counter, costs it."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation, self.decision, self.side = (
+            situation,
+            situation.decision,
+            situation.decision.side,
+        )
+        self.table: Table[S] = situation.table
+        self._kinds = situation.ruleset.vocabulary.terrain
+
+    def worth(self, piece: Piece) -> float:
+        return self.table.scenario.profiles[piece.profile].points / ONE or 1
+
+    def prize(self, objective: Area) -> float:
+        """What holding it at the end is worth."""
+        return objective[WORTH] / ONE
+
+    def harm(self, firer: Piece, target: Piece, apart: int, cover: int) -> float:
+        """The share of the target that a turn's fire would destroy, were it in sight."""
+        reach = max(self.table.state.width, self.table.state.depth) / 2
+        return max(0, 1 - apart / reach) * 0.4 / (1 + cover)
+
+    def sees(self, a: Piece, b: Piece) -> bool:
+        return not any(
+            self._kinds[area.kind].role in _SCREENS
+            and not (area.outline.contains(a.at) or area.outline.contains(b.at))
+            for area, _, _ in self.table.terrain.along(a.at, b.at)
+        )
+
+    def cover(self, group: Group, firer: Piece) -> int:
+        piece = group[0]
+        return max(
+            (
+                self.cover_in(area)
+                for area in self.table.terrain.near(piece.at, 2 * piece.base.radius)
+                if area.outline.contains(piece.at)
+                or (
+                    self.is_wall(area)
+                    and touches(piece, area.outline)
+                    and area.outline.spans(firer.at, piece.at)
+                )
+            ),
+            default=0,
+        )
+
+    def cover_in(self, area: Area) -> int:
+        return _COVER.get(self._kinds[area.kind].role, 0)
+
+    def is_wall(self, area: Area) -> bool:
+        return self._kinds[area.kind].role == "wall"
+
+    def pace(self, piece: Piece) -> int:
+        """How much nearer an enemy piece is likely to be by the time that shots are traded."""
+        return 0
+
+    def advice(self) -> Command | None:
+        """The answer to a decision that the general method would misjudge."""
+        return None
+
+    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        """The plan for an option, given the general method's plans for all of them, by verb."""
+        return plans.get(option.verb.name)

@@ -1,0 +1,50 @@
+"""Whoever moves is shot first, so let the enemy come, and keep front armour towards them."""
+
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group
+from enfilade_engine.kernel import Area, Piece
+from enfilade_engine.rulesets.railgun import sight, stands, targeting
+from enfilade_engine.rulesets.railgun.scenario import RailgunScenario
+
+_PIN = 0.25
+
+
+class Railgun(Doctrine[RailgunScenario]):
+    fights_by_unit = False
+    stands_fast = True
+    aggression = 1
+    caution = 1
+    ignored = ("turn", "lay-smoke")
+    setbacks = {"pinned": _PIN, "shelled": _PIN, "hits": 0.3, "stuck": 0.3}
+
+    def harm(self, firer: Piece, target: Piece, apart: int, cover: int) -> float:
+        table, best = self.table, 0.0
+        armour = stands.profile(table, target).armour
+        for name, effective in stands.profile(table, firer).weapons.items():
+            if apart <= targeting.longest_range(table, firer, name):
+                weapon, cell = (
+                    table.scenario.charts.weapons[name],
+                    targeting.cell_for(table, name, armour),
+                )
+                shift = (
+                    weapon.close * (2 * apart <= effective)
+                    + weapon.long * (apart > effective)
+                    - cover
+                )
+                kills, pins = (
+                    0 if total is None else min(10, max(0, 11 - total + shift))
+                    for total in (cell.kill, cell.pin)
+                )
+                best = max(best, (kills + _PIN * max(0, pins - kills)) / 10)
+        return best
+
+    def cover(self, group: Group, firer: Piece) -> int:
+        return sight.cover_from(self.table, group[0], firer.at)
+
+    def cover_in(self, area: Area) -> int:
+        return sight.going(self.table, area).cover
+
+    def is_wall(self, area: Area) -> bool:
+        return sight.going(self.table, area).linear
+
+    def pace(self, piece: Piece) -> int:
+        return stands.profile(self.table, piece).move // 2
