@@ -1,0 +1,195 @@
+"""Smoke screens, prepared positions and minefields."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+from enfilade_engine.kernel import (
+    ONE,
+    TOUCHING,
+    Answer,
+    Area,
+    Facing,
+    OneOf,
+    Path,
+    Point,
+    Polygon,
+    Slot,
+    TerrainKind,
+    Unit,
+    Value,
+    disc,
+    final_heading,
+    gap_to_outline,
+    offset,
+    rectangle,
+    traits,
+)
+from enfilade_engine.rulesets.prophecy import terms as t
+from enfilade_engine.rulesets.prophecy.casualties import FireValue, inflict, roll_damage
+from enfilade_engine.rulesets.prophecy.formation import facing_of
+from enfilade_engine.rulesets.prophecy.going import is_open_water
+from enfilade_engine.rulesets.prophecy.orders import Order, unit_order
+from enfilade_engine.rulesets.prophecy.scenario import Battle
+from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.units import flight, in_play, is_idle, may_move, mid_point
+
+
+def lay_feature(
+    table: Battle, kind: TerrainKind, outline: Polygon, starting: dict[str, Value] | None = None
+) -> Area:
+    key = table.unused_id(f"area.{kind.name}")
+    return table.lay(
+        Area(
+            id=key,
+            name=kind.label,
+            kind=kind.name,
+            outline=outline,
+            level=kind.level,
+            traits=starting or {},
+        )
+    )
+
+
+def lay_smoke(table: Battle, outline: Polygon, *, rounds: int) -> None:
+    """`rounds` counts this one."""
+    lay_feature(table, t.SMOKE, outline, traits((t.CLEARS, table.state[t.ROUND] + rounds - 1)))
+
+
+def lay_minefield(table: Battle, at: Point, facing: int) -> None:
+    side = table.scenario.charts.minefield_side
+    lay_feature(table, t.MINEFIELD, rectangle(at, side, side, facing))
+
+
+def position_outline(table: Battle, unit: Unit) -> Polygon:
+    stance = Stance(table, unit)
+    return disc(stance.at, stance.base.radius, 12)
+
+
+def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
+    grounded = [
+        unit
+        for unit in units
+        if not flight(table, unit) and not unit[t.SUBMERGED] and may_move(unit)
+    ]
+    idle = [unit for unit in grounded if is_idle(unit)]
+    diggers = [
+        u
+        for u in idle
+        if not Stance(table, u).prepared and not is_open_water(table, mid_point(table, u))
+    ]
+    mined = any(area.kind == t.MINEFIELD.name for area in table.terrain.areas)
+    sappers = [unit for unit in idle if mined and _fields_beside(table, unit)]
+
+    def screen_slots(unit: Unit, answer: Answer) -> Iterator[Slot]:
+        yield OneOf("screen", ["one-side", "all-round"], default="one-side")
+        if answer.one("screen") == "one-side":
+            yield Facing("toward", default=facing_of(table, unit))
+
+    return [
+        *unit_order(
+            table, t.MAKE_SMOKE, "PW-49", grounded, partial(_make_smoke, table), screen_slots
+        ),
+        *unit_order(
+            table, t.DIG_IN, "PW-38", diggers, lambda unit, answer: table.set(unit, t.DIGGING, True)
+        ),
+        *unit_order(
+            table,
+            t.CLEAR_MINES,
+            "PW-63",
+            sappers,
+            partial(_clear_lane, table),
+            partial(_lane_slots, table),
+        ),
+    ]
+
+
+def _make_smoke(table: Battle, unit: Unit, answer: Answer) -> None:
+    """PW-49."""
+    stance, thick = Stance(table, unit), table.scenario.charts.smoke_width
+    if answer.one("screen") == "all-round":
+        outline = disc(stance.at, stance.base.radius + thick, 12)
+    else:
+        toward = answer.number("toward")
+        shifts = [(model.at - stance.at, model.base.radius) for model in stance.models]
+        front = max(
+            offset(Point(0, 0), -toward, shift.y, shift.x).y + radius for shift, radius in shifts
+        )
+        outline = rectangle(
+            offset(stance.at, toward, front + thick // 2),
+            stance.base.width + 2 * thick,
+            thick,
+            toward,
+        )
+    table.set(unit, t.SCREENED, True)
+    with table.action("make-smoke", unit, "PW-49"):
+        lay_smoke(table, outline, rounds=2)
+
+
+def finish_fieldworks(table: Battle) -> None:
+    """At the end of a round, positions are complete and old smoke has cleared."""
+    for unit in in_play(table):
+        if unit[t.DIGGING]:
+            lay_feature(table, t.POSITION, position_outline(table, unit))
+    for area in list(table.areas.values()):
+        if area[t.CLEARS] == table.state[t.ROUND]:
+            table.lift(area)
+
+
+def _fields_beside(table: Battle, unit: Unit) -> list[Area]:
+    models, adjacent = table.standing(unit), table.scenario.charts.adjacent
+    fields = [
+        area for area in table.terrain.near(models[0].at, 12 * ONE) if area.kind == t.MINEFIELD.name
+    ]
+    return [
+        area for area in fields if any(gap_to_outline(m, area.outline) <= adjacent for m in models)
+    ]
+
+
+def _lane_start(table: Battle, unit: Unit, answer: Answer) -> Point:
+    outline, middle = table.areas[answer.one("minefield")].outline, mid_point(table, unit)
+    return middle if outline.contains(middle) else outline.nearest_edge_point(middle)
+
+
+def _lane_slots(table: Battle, unit: Unit, answer: Answer) -> Iterator[Slot]:
+    fields = _fields_beside(table, unit)
+    yield OneOf("minefield", fields, default=fields[0].id)
+    middle, start = mid_point(table, unit), _lane_start(table, unit, answer)
+    yield Facing("toward", default=final_heading((middle, start), facing_of(table, unit)))
+
+
+def _clear_lane(table: Battle, unit: Unit, answer: Answer) -> None:
+    """PW-63: a square for each model, in a line from the field's edge or from the unit."""
+    width, toward = table.scenario.charts.lane_width, answer.number("toward")
+    length = width * len(table.members(unit))
+    centre = offset(_lane_start(table, unit, answer), toward, length // 2)
+    table.set(unit, t.CLEARING, True)
+    with table.action("clear-mines", unit, "PW-63"):
+        lay_feature(table, t.LANE, rectangle(centre, width, length + 2 * TOUCHING, toward))
+
+
+def risk_mines(table: Battle, unit: Unit, path: Path) -> None:
+    """PW-62: one roll a round for each field that the mid-point is in or crosses, off any lane."""
+    if flight(table, unit):
+        return
+    terrain = table.terrain
+    ground = [
+        terrain.at(path[-1]),
+        *(s.areas for a, b in pairwise(path) for s in terrain.stretches(a, b)),
+    ]
+    for areas in ground:
+        if any(area.kind == t.LANE.name for area in areas):
+            continue
+        for area in areas:
+            if (
+                area.kind == t.MINEFIELD.name
+                and area.id not in unit[t.MINES_RISKED]
+                and not unit[t.FATE]
+            ):
+                table.set(unit, t.MINES_RISKED, (*unit[t.MINES_RISKED], area.id))
+                table.attack(None, "mines", unit, "PW-62")
+                inflict(
+                    table,
+                    unit,
+                    roll_damage(table, unit, FireValue("PW-62", table.scenario.charts.fire.mines)),
+                )

@@ -1,0 +1,219 @@
+"""Line of sight and cover. PW-36, PW-37, PW-42, PW-60."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import cached_property
+
+from enfilade_engine.kernel import (
+    Area,
+    Base,
+    Crossing,
+    Placed,
+    Point,
+    Unit,
+    centre_of,
+    distance,
+    gap_to_outline,
+    touches,
+    within,
+)
+from enfilade_engine.rulesets.prophecy import terms as t
+from enfilade_engine.rulesets.prophecy.scenario import Battle
+from enfilade_engine.rulesets.prophecy.units import flight, known_enemies
+
+_ENCLOSING = (t.LIGHT_WOODS.name, t.DENSE_WOODS.name, t.URBAN.name)
+_HIGH_GROUND = (t.HILL.name, t.MOUNTAIN.name)
+_OBSTACLES = (*_ENCLOSING, *_HIGH_GROUND, t.SMOKE.name)
+_SHELTER = (*_ENCLOSING, t.HEDGE.name, t.WALL.name, t.RIDGE.name)
+
+
+class Sight(IntEnum):
+    NONE = 0
+    COVER = 1
+    CLEAR = 2
+
+
+class Stance:
+    """A unit where it stands, or where it would with its mid-point `at` another place."""
+
+    def __init__(self, table: Battle, unit: Unit, at: Point | None = None) -> None:
+        self.table, self.unit, pieces = table, unit, table.standing(unit)
+        middle = centre_of([piece.at for piece in pieces])
+        self.at, self.facing, self.flight = at or middle, pieces[0].facing, flight(table, unit)
+        self.models: Sequence[Placed] = (
+            [p.footprint(p.at + at - middle) for p in pieces] if at else pieces
+        )
+
+    @cached_property
+    def base(self) -> Base:
+        """A disc that holds all its models."""
+        return Base(2 * max([distance(self.at, m.at) + m.base.radius for m in self.models]))
+
+    @cached_property
+    def level(self) -> int:
+        if self.flight:
+            tops = [
+                _top(self.table, area)
+                for area in self.table.terrain.at(self.at)
+                if area.kind in _OBSTACLES
+            ]
+            return max(tops, default=0) + 1
+        return _ground_level(self.table, self.at)
+
+    @cached_property
+    def deep_in_cover(self) -> bool:
+        """Inside a wood or town, rather than on its edge."""
+        depth = self.table.scenario.charts.edge_depth
+        return any(
+            self.mostly(
+                m.at
+                for m in self.models
+                if area.outline.contains(m.at) and area.outline.distance_to_edge(m.at) > depth
+            )
+            for area in self._enclosures
+        )
+
+    @property
+    def in_cover(self) -> bool:
+        return self.mostly(
+            m for m in self.models if any(a.outline.contains(m.at) for a in self._enclosures)
+        )
+
+    @property
+    def prepared(self) -> bool:
+        """PW-38."""
+        dug = [
+            a.outline
+            for a in self.table.areas.values()
+            if a.kind == t.POSITION.name and (not a.hidden or self.unit.hidden)
+        ]
+        return not self.flight and self.mostly(
+            m for m in self.models if any(o.contains(m.at) for o in dug)
+        )
+
+    @cached_property
+    def _enclosures(self) -> list[Area]:
+        nearby = () if self.flight else self.table.terrain.near(self.at, self.base.radius)
+        return [area for area in nearby if area.kind in _ENCLOSING]
+
+    def mostly(self, models: Iterable[object]) -> bool:
+        return 2 * len(list(models)) > len(self.models)
+
+    def is_within(self, other: "Stance", reach: int) -> bool:
+        """Between their nearest models."""
+        return within(self, other, reach) and any(
+            within(a, b, reach) for a in self.models for b in other.models
+        )
+
+    def sight_of(self, target: "Stance") -> Sight:
+        if self.unit[t.SUBMERGED] or target.unit[t.SUBMERGED]:
+            return Sight.NONE
+        if self.deep_in_cover or target.deep_in_cover:
+            close = self.is_within(target, self.table.scenario.charts.combat_distance)
+            smoked = not self.table.terrain.clear(
+                self.at, target.at, lambda area: area.kind == t.SMOKE.name
+            )
+            return (
+                Sight.COVER
+                if close and not (smoked or self.flight or target.flight)
+                else Sight.NONE
+            )
+        if target.flight == "aerospace":
+            return Sight.CLEAR if self._sees_sky_over(target.at) else Sight.NONE
+        if self.flight == "aerospace":
+            seen = target.models if target._sees_sky_over(self.at) else []
+        else:
+            seen = [m for m in target.models if self._has_line_to(m.at, target.level)]
+        if not seen:
+            return Sight.NONE
+        sheltered = not target.mostly(seen) or target._is_sheltered_from(self.at)
+        return Sight.COVER if sheltered and not target.flight else Sight.CLEAR
+
+    def sees_point(self, point: Point) -> bool:
+        if self.unit[t.SUBMERGED] or self.deep_in_cover:
+            return False
+        return self.flight == "aerospace" or self._has_line_to(
+            point, _ground_level(self.table, point)
+        )
+
+    def _has_line_to(self, point: Point, level: int) -> bool:
+        length = distance(self.at, point)
+        for crossing in self.table.terrain.along(self.at, point):
+            if self._obstructs(crossing, at_an_end=crossing.start == 0 or crossing.end == length):
+                # A screen stops sight to and from the unit behind it, from any height.
+                if crossing.area.kind == t.SMOKE.name and (
+                    crossing.start == 0 or crossing.end == length
+                ):
+                    return False
+                lowest = min(
+                    self.level * (length - reach) + level * reach for reach in crossing[1:]
+                )
+                if _top(self.table, crossing.area) * length > lowest:
+                    return False
+        return True
+
+    def _obstructs(self, crossing: Crossing, *, at_an_end: bool) -> bool:
+        """A unit sees off its own hill, and out through the edge of its own wood or town."""
+        kind = crossing.area.kind
+        if at_an_end and kind in _ENCLOSING:
+            return crossing.depth > self.table.scenario.charts.sight_through_edge
+        return kind in _OBSTACLES and not (at_an_end and kind in _HIGH_GROUND)
+
+    def _sees_sky_over(self, point: Point) -> bool:
+        adjacent = self.table.scenario.charts.adjacent
+        return bool(self.flight) or not any(
+            self._obstructs(crossing, at_an_end=crossing.start == 0)
+            and _top(self.table, crossing.area) > self.level
+            and any(gap_to_outline(m, crossing.area.outline) <= adjacent for m in self.models)
+            for crossing in self.table.terrain.along(self.at, point)
+        )
+
+    def _is_sheltered_from(self, firer: Point) -> bool:
+        terrain = self.table.terrain
+        return self.in_cover or self.mostly(
+            m
+            for m in self.models
+            if any(
+                c.area.kind in _SHELTER and touches(m, c.area.outline)
+                for c in terrain.along(firer, m.at)
+            )
+        )
+
+
+class Survey:
+    """Who sees whom, remembered for as long as nothing moves."""
+
+    def __init__(self, table: Battle) -> None:
+        self.table = table
+        self._stances: dict[str, Stance] = {}
+        self._seen: dict[tuple[str, str], bool] = {}
+        self._enemies: dict[str, list[Unit]] = {}
+
+    def stance(self, unit: Unit) -> Stance:
+        if unit.id not in self._stances:
+            self._stances[unit.id] = Stance(self.table, unit)
+        return self._stances[unit.id]
+
+    def enemies_of(self, unit: Unit) -> list[Unit]:
+        if unit.side not in self._enemies:
+            self._enemies[unit.side] = known_enemies(self.table, unit.side)
+        return self._enemies[unit.side]
+
+    def sees(self, observer: Unit, target: Unit) -> bool:
+        pair = observer.id, target.id
+        if pair not in self._seen:
+            self._seen[pair] = bool(self.stance(observer).sight_of(self.stance(target)))
+        return self._seen[pair]
+
+    def apart(self, unit: Unit, other: Unit) -> int:
+        return distance(self.stance(unit).at, self.stance(other).at)
+
+
+def _ground_level(table: Battle, at: Point) -> int:
+    return table.terrain.level_at(at, lambda area: area.kind in _HIGH_GROUND)
+
+
+def _top(table: Battle, area: Area) -> int:
+    return area.level + (
+        0 if area.kind in _HIGH_GROUND else _ground_level(table, area.outline.centre)
+    )
