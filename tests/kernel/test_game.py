@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from enfilade_engine import SPECTATOR, Command, Game, Refusal
 from enfilade_engine.kernel import events
@@ -100,6 +101,11 @@ def test_undo_and_redo_return_with_the_same_dice_and_new_decision_ids():
 def test_an_undo_is_free_only_until_a_roll_a_reveal_or_another_seat():
     game = walking()
     assert is_free_undo(game.records, "red", 2)
+    assert not is_free_undo(game.records, "red", 3), "a return to the present would only stall"
+    warning = events.Noted("T-1", "Something is near.", audience=("red",))
+    assert not is_free_undo(
+        [*game.records[:2], replace(game.records[2], events=(warning,))], "red", 2
+    )
     do(game, "decline")
     assert (is_free_undo(game.records, "red", 2), is_free_undo(game.records, "blue", 3)) == (
         False,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from enfilade_engine.kernel.events import DiceRolled, Revealed
+from enfilade_engine.kernel.events import DiceRolled, Event, Noted, Revealed
 from enfilade_engine.kernel.records import OUT_OF_TURN, Record, line_to
 from enfilade_engine.kernel.refusals import Refusal
 
@@ -36,14 +36,20 @@ def redo_target(records: Sequence[Record]) -> int:
 
 
 def is_free_undo(records: Sequence[Record], seat: str, version: int) -> bool:
-    """Whether all since `version` is the seat's own doing, with no die rolled or secret shown."""
+    """Whether it takes back only the seat's own commands, with no die rolled or secret shown."""
+    takes_back = False
     for record in line_to(records, len(records)):
         if record.version <= version:
-            return record.version == version
+            return takes_back and record.version == version
         if record.kind in OUT_OF_TURN or record.kind == "return":
             continue
-        if record.kind != "command" or record.seat != seat:
+        if record.kind != "command" or record.seat != seat or any(map(_teaches, record.events)):
             return False
-        if any(isinstance(event, DiceRolled | Revealed) for event in record.events):
-            return False
+        takes_back = True
     return False
+
+
+def _teaches(event: Event) -> bool:
+    """A private note tells a side of something hidden, such as why its move stopped short."""
+    private_note = isinstance(event, Noted) and event.audience is not None
+    return private_note or isinstance(event, DiceRolled | Revealed)
