@@ -1,0 +1,344 @@
+"""Close combat, and attaching infantry to vehicles."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from enfilade_engine.kernel import (
+    Answer,
+    Choice,
+    Estimate,
+    Footprint,
+    Modifier,
+    OneOf,
+    Option,
+    Path,
+    Piece,
+    Point,
+    Procedure,
+    Refusal,
+    Roll,
+    Route,
+    Slot,
+    bearing,
+    final_heading,
+    gap,
+    has_room,
+    in_contact,
+    modifiers,
+    net,
+    offset,
+    towards,
+    within,
+)
+from enfilade_engine.rulesets.sol_prime import terms as t
+from enfilade_engine.rulesets.sol_prime.activation import Activation
+from enfilade_engine.rulesets.sol_prime.casualties import destroy
+from enfilade_engine.rulesets.sol_prime.cover import cover_from
+from enfilade_engine.rulesets.sol_prime.firing import one_of
+from enfilade_engine.rulesets.sol_prime.going import can_stand
+from enfilade_engine.rulesets.sol_prime.movement import is_near, require_nerve, strayed_from
+from enfilade_engine.rulesets.sol_prime.nerve import dares_move
+from enfilade_engine.rulesets.sol_prime.scenario import Battle
+from enfilade_engine.rulesets.sol_prime.sight import seen_by_side
+from enfilade_engine.rulesets.sol_prime.stands import (
+    adjacent,
+    armour,
+    escorts,
+    is_infantry,
+    is_structure,
+    is_vehicle,
+    on_the_ground,
+    outer_shell,
+    platoon_of,
+    profile,
+)
+from enfilade_engine.rulesets.sol_prime.travel import travel
+
+_ALONE = Choice("none", "Nobody")
+_APPROACHES = (0, 65, -65, 130, -130)
+"""Degrees round the target from the attacker's side of it."""
+
+
+def assault_option(activation: Activation) -> Option | None:
+    table = activation.table
+    found: dict[tuple[str, str], Path | None] = {}
+
+    def way(stand: Piece, target: Piece) -> Path | None:
+        if (stand.id, target.id) not in found:
+            found[stand.id, target.id] = _way_to(activation, stand, target)
+        return found[stand.id, target.id]
+
+    def quarries(stand: Piece) -> Iterator[Piece]:
+        return (
+            enemy
+            for enemy in _within_reach(activation, stand)
+            if _may_attack(activation, stand, enemy) and way(stand, enemy)
+        )
+
+    def slots(stand: Piece, answer: Answer) -> Iterator[Slot]:
+        yield one_of("target", list(quarries(stand)), rule="SP-51")
+        target = activation.named(answer, "target")
+        yield _route(activation, "path", stand, target, way(stand, target))
+        first = [stand.footprint(answer.path("path")[-1])]
+        partners = {
+            other.id: path
+            for other in activation.stands
+            if other.id != stand.id
+            and (is_infantry(table, other) or is_infantry(table, stand))
+            and any(enemy.id == target.id for enemy in quarries(other))
+            and (path := _way_to(activation, other, target, first))
+        }
+        if partners:
+            yield OneOf(
+                "partner",
+                [_ALONE, *(table.pieces[key] for key in partners)],
+                rule="SP-48",
+                default=_ALONE.value,
+            )
+            if answer.one("partner") in partners:
+                partner = activation.named(answer, "partner")
+                yield _route(
+                    activation, "partner_path", partner, target, partners[partner.id], first
+                )
+                best = max((stand, partner), key=lambda one: net(_modifiers(table, one)))
+                yield OneOf(
+                    "lead", [stand, partner], label="Whose modifiers count", default=best.id
+                )
+
+    def estimate(answer: Answer) -> Estimate:
+        attackers, target = _attackers(table, answer), activation.named(answer, "target")
+        against = net(_modifiers(table, target, against=attackers[0]))
+        return Estimate(
+            modifiers=_modifiers(table, attackers[0], paired=len(attackers) > 1),
+            summary=f"A D6 each; the defender adds {against}",
+        )
+
+    def trial(on: Battle, answer: Answer) -> Procedure[None]:
+        return fight(on, _attackers(on, answer), on.pieces[answer.one("target")], for_odds=True)
+
+    return activation.option(
+        t.ASSAULT,
+        "SP-48",
+        lambda stand: any(quarries(stand)),
+        slots,
+        estimate=estimate,
+        trial=trial,
+    )
+
+
+def assault(activation: Activation, answer: Answer) -> Procedure[None]:
+    table, target = activation.table, activation.named(answer, "target")
+    charges = [(activation.named(answer), answer.path("path"))]
+    if "partner_path" in answer.arguments:
+        charges.append((activation.named(answer, "partner"), answer.path("partner_path")))
+    if not all(dares_move(activation, stand, path) for stand, path in charges):
+        return
+    for stand, _ in charges:
+        if activation[stand].sighted is None:
+            activation[stand].sighted = [
+                e.id for e in table.enemies(stand.side) if seen_by_side(table, stand.side, e)
+            ]
+    for stand, path in charges:
+        if stand.on_table:
+            table.clear([stand, *escorts(table, stand)], t.ESCORTING)
+            yield from travel(activation, stand, path, activation.ground(stand))
+    arrived = [
+        s
+        for s in _attackers(table, answer)
+        if s.on_table and target.on_table and in_contact(s, outer_shell(table, target))
+    ]
+    if arrived:
+        activation.assaulted.append(target.id)
+        for stand in arrived:
+            table.clear(stand, t.OVERWATCH)
+            activation[stand].fought, activation[stand].halted = True, False
+        yield from fight(table, arrived, target)
+
+
+def fight(
+    table: Battle, attackers: Sequence[Piece], defender: Piece, *, for_odds: bool = False
+) -> Procedure[None]:
+    """SP-49. The first attacker's modifiers count."""
+    lead = attackers[0]
+    table.attack(lead, "close-combat", defender, "SP-49")
+
+    def throw(attacking: Sequence[Modifier], defending: Sequence[Modifier]) -> _Verdict:
+        attack = Roll(table, "SP-49", "to attack", lead, modifiers=attacking).total()
+        return Roll(table, "SP-49", "to defend", defender, modifiers=defending).read(
+            lambda total: _Verdict.of(attack - total)
+        )
+
+    verdict = throw(
+        _modifiers(table, lead, paired=len(attackers) > 1),
+        _modifiers(table, defender, against=lead),
+    )
+    if verdict is _Verdict.TIE and for_odds:
+        # Rolling until plain dice differ is an even chance, but one with no end of cases to count.
+        verdict = Roll(table, "SP-49", "to break the tie").pick(
+            [_Verdict.ATTACKER_LOSES, _Verdict.DEFENDER_LOSES]
+        )
+    while verdict is _Verdict.TIE:
+        verdict = throw((), ())
+    for loser in [defender] if verdict is _Verdict.DEFENDER_LOSES else attackers:
+        yield from destroy(table, loser, "SP-49")
+
+
+class _Verdict(Enum):
+    ATTACKER_LOSES = -1
+    TIE = 0
+    DEFENDER_LOSES = 1
+
+    @classmethod
+    def of(cls, margin: int) -> "_Verdict":
+        return cls((margin > 0) - (margin < 0))
+
+
+def _modifiers(
+    table: Battle, stand: Piece, *, paired: bool = False, against: Piece | None = None
+) -> tuple[Modifier, ...]:
+    """SP-50. A defender is given the attacker that it fights `against`."""
+    charts, chart = table.scenario.charts, table.scenario.charts.close_combat
+    cover = cover_from(table, against, stand)[1] if against and is_infantry(table, stand) else 0
+    return modifiers(
+        ("armour", armour(table, stand)),
+        ("morale", charts.grades[platoon_of(table, stand)[t.MORALE]].close_combat),
+        ("leader", chart.leader * bool(stand[t.LEADERS])),
+        ("engineer", chart.engineer * profile(table, stand).engineer),
+        ("two attackers", chart.two_attackers * paired),
+        ("cover", min(cover, chart.best_cover)),
+    )
+
+
+def _attackers(table: Battle, answer: Answer) -> list[Piece]:
+    keys = [answer.one(slot) for slot in ("lead", "stand", "partner") if slot in answer.arguments]
+    return [table.pieces[key] for key in dict.fromkeys(keys) if key != _ALONE.value]
+
+
+def _within_reach(activation: Activation, stand: Piece) -> list[Piece]:
+    table = activation.table
+    if (
+        stand[t.FIRED]
+        or not (is_infantry(table, stand) or is_vehicle(table, stand))
+        or not activation.may_travel(stand)
+    ):
+        return []
+    roads = is_vehicle(table, stand) and any(
+        area.kind == t.ROAD.name for area in table.terrain.areas
+    )
+    reach = activation.movement_left(stand) * (2 if roads else 1)
+    return [
+        e
+        for e in table.enemies(stand.side)
+        if not e.elevation
+        and not is_structure(table, e)
+        and within(stand, outer_shell(table, e), reach)
+    ]
+
+
+def _may_attack(activation: Activation, stand: Piece, target: Piece) -> bool:
+    """SP-51, SP-53."""
+    table, sighted = activation.table, activation[stand].sighted
+    if is_infantry(table, stand) and any(
+        e.id not in activation.assaulted for e in escorts(table, target)
+    ):
+        return False
+    return seen_by_side(table, stand.side, target) if sighted is None else target.id in sighted
+
+
+def _route(
+    activation: Activation,
+    name: str,
+    stand: Piece,
+    target: Piece,
+    default: Path | None,
+    taken: Sequence[Footprint] = (),
+) -> Route:
+    def check(path: Path) -> None:
+        _require_contact(activation, stand, target, path, taken)
+
+    hints = default[-1:] if default else ()
+    return Route(
+        name,
+        activation.ground(stand),
+        stand.at,
+        activation.movement_left(stand),
+        check,
+        hints,
+        rule="SP-48",
+        default=default,
+    )
+
+
+def _require_contact(
+    activation: Activation, stand: Piece, target: Piece, path: Path, taken: Sequence[Footprint]
+) -> None:
+    table = activation.table
+    footprint = stand.footprint(path[-1], final_heading(path, stand.facing))
+    if not in_contact(footprint, outer_shell(table, target)):
+        raise Refusal("no-contact", f"That path does not end in contact with {target.name}.")
+    if not (
+        can_stand(table, stand, path[-1])
+        and has_room(footprint, [*taken, *on_the_ground(table, stand)])
+    ):
+        raise Refusal("cannot-stop", f"{stand.name} cannot stop there.")
+    if (mates := strayed_from(table, stand)) and not is_near(
+        table, path[-1], [*mates, *(other.at for other in taken)]
+    ):
+        raise Refusal("stray", f"{stand.name} must rejoin its platoon.", "SP-06")
+    require_nerve(activation, stand, path)
+
+
+def _way_to(
+    activation: Activation, stand: Piece, target: Piece, taken: Sequence[Footprint] = ()
+) -> Path | None:
+    """A path to the nearest free side of the target."""
+    shell = outer_shell(activation.table, target)
+    for angle in _APPROACHES:
+        spot = _beside(stand, shell, bearing(shell.at, stand.at) + angle)
+        try:
+            _require_contact(activation, stand, target, (stand.at, spot), taken)
+        except Refusal:
+            continue
+        path = activation.ground(stand).find(stand.at, spot, activation.movement_left(stand))
+        try:
+            _require_contact(activation, stand, target, path or (stand.at,), taken)
+        except Refusal:
+            return None
+        return path
+    return None
+
+
+def _beside(stand: Piece, target: Piece, heading: int) -> Point:
+    spot = offset(target.at, heading, stand.base.radius + target.base.radius)
+    for _ in range(4):
+        spot = towards(spot, target.at, gap(stand.footprint(spot, bearing(stand.at, spot)), target))
+    return spot
+
+
+def vehicles_to_escort(table: Battle, stand: Piece) -> list[Piece]:
+    """SP-52."""
+    if not is_infantry(table, stand) or stand[t.INSIDE]:
+        return []
+    most = table.scenario.charts.close_combat.escorts
+    return [
+        friend
+        for friend in table.friends(stand.side)
+        if is_vehicle(table, friend)
+        and friend.id != stand[t.ESCORTING]
+        and adjacent(table, stand, friend)
+        and len(escorts(table, friend)) < most
+    ]
+
+
+def attach_option(activation: Activation) -> Option | None:
+    table = activation.table
+    return activation.option(
+        t.ATTACH,
+        "SP-52",
+        lambda stand: vehicles_to_escort(table, stand),
+        lambda stand, answer: [one_of("vehicle", vehicles_to_escort(table, stand))],
+    )
+
+
+def attach(activation: Activation, answer: Answer) -> None:
+    activation.table.set(activation.named(answer), t.ESCORTING, answer.one("vehicle"))

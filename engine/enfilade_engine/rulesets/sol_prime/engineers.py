@@ -1,0 +1,141 @@
+"""Engineers: smoke, clearing mines and demolition."""
+
+from collections.abc import Iterator
+
+from enfilade_engine.kernel import (
+    Answer,
+    Area,
+    Estimate,
+    Option,
+    Piece,
+    Procedure,
+    Roll,
+    Slot,
+    SomeOf,
+    Spot,
+    ask_or_done,
+    gap_to_point,
+    modifiers,
+    offset,
+)
+from enfilade_engine.rulesets.sol_prime import terms as t
+from enfilade_engine.rulesets.sol_prime.activation import Activation
+from enfilade_engine.rulesets.sol_prime.blasts import blast
+from enfilade_engine.rulesets.sol_prime.casualties import harm_chart
+from enfilade_engine.rulesets.sol_prime.cover import lay_smoke
+from enfilade_engine.rulesets.sol_prime.firing import one_of
+from enfilade_engine.rulesets.sol_prime.mines import centre, counters
+from enfilade_engine.rulesets.sol_prime.scenario import Battle
+from enfilade_engine.rulesets.sol_prime.stands import adjacent, armour, is_structure, profile
+
+
+def smoke_option(activation: Activation) -> Option | None:
+    """SP-81."""
+    table = activation.table
+
+    def slots(stand: Piece, answer: Answer) -> Iterator[Slot]:
+        reach = stand.base.radius + table.scenario.charts.engineering.smoke_reach
+        yield Spot(
+            "at",
+            table.outline,
+            stand.at,
+            reach,
+            hints=[table.terrain.clamp(offset(stand.at, stand.facing, reach))],
+        )
+
+    return activation.option(
+        t.LAY_SMOKE,
+        "SP-81",
+        lambda stand: profile(table, stand).engineer and not stand[t.FIRED],
+        slots,
+    )
+
+
+def make_smoke(activation: Activation, answer: Answer) -> None:
+    table, stand = activation.table, activation.named(answer)
+    table.set(stand, t.FIRED, ("smoke",))
+    table.clear(stand, t.OVERWATCH)
+    lay_smoke(table, answer.point("at"), 0)
+
+
+def clearing_option(activation: Activation) -> Option | None:
+    """SP-80. A base can reach the field while its centre stays safely outside."""
+    table, charts = activation.table, activation.table.scenario.charts
+
+    def fields(stand: Piece) -> list[Area]:
+        if (
+            not profile(table, stand).engineer
+            or stand[t.SUPPRESSED]
+            or activation[stand].has_cleared
+        ):
+            return []
+        reach = charts.engineering.mine_radius + charts.adjacent
+        return [
+            field
+            for field in counters(table, t.MINEFIELD.name)
+            if gap_to_point(stand, centre(field)) <= reach
+        ]
+
+    return activation.option(
+        t.CLEAR_MINES, "SP-80", fields, lambda stand, answer: [one_of("minefield", fields(stand))]
+    )
+
+
+def clear_mines(activation: Activation, answer: Answer) -> None:
+    activation[activation.named(answer)].has_cleared = True
+    activation.table.lift(activation.table.areas[answer.one("minefield")])
+
+
+def sections_beside(table: Battle, stand: Piece) -> list[str]:
+    if not (stand.on_table and profile(table, stand).engineer):
+        return []
+    return [
+        piece.id
+        for piece in table.on_table()
+        if is_structure(table, piece) and adjacent(table, stand, piece)
+    ]
+
+
+def offer_demolition(activation: Activation, stand: Piece) -> Procedure[None]:
+    """SP-82: of the sections that it began the activation beside, and has now left."""
+    table, chart = activation.table, activation.table.scenario.charts.engineering
+    charged = [table.pieces[key] for key in activation[stand].charged]
+    left = [s for s in charged if stand.on_table and s.on_table and not adjacent(table, stand, s)]
+    if not left:
+        return
+    activation[stand].charged = []
+
+    def demolish(on: Battle, answer: Answer) -> Procedure[None]:
+        for key in answer.some("sections"):
+            section = on.pieces[key]
+            on.attack(on.pieces[stand.id], "demolition", section, "SP-82")
+            applied = modifiers(("charges", chart.demolition), ("armour", -armour(on, section)))
+            harm = Roll(on, "SP-82", "to demolish", on.pieces[stand.id], modifiers=applied).read(
+                harm_chart(on, section)
+            )
+            yield from blast(on, section, harm, "SP-82")
+
+    def estimate(answer: Answer) -> Estimate:
+        return Estimate(
+            needed=armour(table, table.pieces[answer.some("sections")[0]]) + 1,
+            modifiers=modifiers(("charges", chart.demolition)),
+        )
+
+    option = Option(
+        t.DEMOLISH,
+        [SomeOf("sections", left, most=chart.demolition_sections)],
+        estimate=estimate,
+        trial=demolish,
+    )
+    if answer := (
+        yield from ask_or_done(
+            table,
+            stand,
+            "demolition",
+            f"{stand.name} may blow its charges.",
+            [option],
+            rule="SP-82",
+        )
+    ):
+        with table.action(t.DEMOLISH.name, stand, "SP-82"):
+            yield from demolish(table, answer)
