@@ -109,3 +109,8 @@ def test_a_mixed_platoon_may_start_in_its_own_carriers():
     drill = battle([unit("r", {"truck": 2, "walkers": 2}, aboard="r")]).do("deploy", at=at(20, 3))
     assert [drill.piece(f"r.{number}").carrier for number in (1, 2, 3, 4)] == ["", "", "r.1", "r.2"]
     assert movers(drill) == ["r.1", "r.2"]
+
+
+@pytest.mark.rule("RG-29")
+def test_half_a_move_on_the_diagonal_leaves_half_for_unloading():
+    assert "unload" in move(laden(), 22.829, 22.83).verbs

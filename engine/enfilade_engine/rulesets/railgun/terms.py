@@ -24,7 +24,7 @@ OFF_BOARD = Trait[bool]("off-board", "Off the board", False)
 
 # Stands: moving
 SPENT = Trait[int]("spent", "Movement spent", 0, "length")
-TRAVELLED = Trait[int]("travelled", "Movement spent, but for unloading", 0, "length")
+TRAVELLED = Trait[int]("travelled", "Movement spent, but for unloading", 0, "internal")
 STARTED_AT = Trait[Items]("started-at", "Where it was seen to start", (), "internal")
 MODE_FIXED = Trait[bool]("mode-fixed", "Has chosen its mode", False, "internal")
 FINISHED = marker("finished", "Has finished moving")

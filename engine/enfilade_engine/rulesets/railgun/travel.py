@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from enfilade_engine.kernel import (
     ONE,
+    ROUNDING,
     Ground,
     Path,
     Piece,
@@ -68,7 +69,7 @@ def travel(table: Battle, order: Order) -> Procedure[None]:
     covered = yield from _run_the_gauntlet(table, order._replace(path=path))
     if stand.removed:
         return
-    cost = ground.cost(covered) or 0
+    cost = _without_rounding(ground.cost(covered) or 0)
     table.set(stand, t.SPENT, spent + cost)
     table.set(stand, t.TRAVELLED, travelled + cost)
     if order.manner != "overfly" and risk_sticking(table, stand, covered, ground, spent):
@@ -79,6 +80,12 @@ def travel(table: Battle, order: Order) -> Procedure[None]:
         _stop(table, stand)
     elif not stand[t.PINNED]:
         table.turn(stand, order.facing)
+
+
+def _without_rounding(cost: int) -> int:
+    """A half move on the diagonal must not come to a hair over half."""
+    excess = cost % (ONE // 2)
+    return cost - excess if excess <= ROUNDING < cost else cost
 
 
 def _pull_aside(table: Battle, order: Order, ground: Ground) -> None:
