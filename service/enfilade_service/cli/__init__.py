@@ -8,7 +8,7 @@ import typer
 
 from enfilade_engine import Refusal, ScenarioError
 from enfilade_replays import ReplayError
-from enfilade_service.cli import demo, replay, scenario, serve, simulate, store
+from enfilade_service.cli import demo, odds, replay, scenario, serve, simulate, store
 from enfilade_service.cli.common import BAD_INPUT, complain
 from enfilade_service.client import ServiceError
 from enfilade_service.settings import SettingsError
@@ -23,6 +23,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(serve.serve)
 app.command()(simulate.simulate)
+app.command()(odds.odds)
 app.add_typer(scenario.app, name="scenario")
 app.add_typer(replay.app, name="replay")
 app.add_typer(store.app, name="store")

@@ -8,7 +8,6 @@ from math import fsum
 from typing import Any
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Plan
-from enfilade_engine.bots.tactical.filling import completions, usual_arguments
 from enfilade_engine.kernel import (
     Answer,
     Entity,
@@ -26,6 +25,7 @@ from enfilade_engine.kernel.dice import Dice
 from enfilade_engine.kernel.enumeration import spread_outcomes
 from enfilade_engine.kernel.slots import as_choice
 from enfilade_engine.odds.effects import changed_entities
+from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
 _RUNS = 10

@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
-from enfilade_engine.bots.tactical.filling import completions, usual_arguments
 from enfilade_engine.bots.tactical.ground import Survey
 from enfilade_engine.kernel import (
     Answer,
@@ -23,6 +22,7 @@ from enfilade_engine.kernel import (
     offset,
     towards,
 )
+from enfilade_engine.odds.filling import completions, usual_arguments
 
 _MOST_ROUTES = 5
 _WORTH_MOVING = 0.002

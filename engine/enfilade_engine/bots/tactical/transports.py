@@ -3,8 +3,8 @@
 from typing import Any
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Plan
-from enfilade_engine.bots.tactical.filling import completions, usual_arguments
 from enfilade_engine.kernel import OBJECTIVE, Answer, Option, Piece, Unit, distance
+from enfilade_engine.odds.filling import completions, usual_arguments
 
 _RISKY = 0.25
 _FAR = 3

@@ -14,7 +14,8 @@ _VEHICLE_WORTH = 3
 
 class OnePage(Doctrine[OnePageScenario]):
     aggression = 1.5
-    caution = 2.5
+    caution = 1.4
+    moves_per_turn = 0.8
     ignored = ("split-fire", "move-singly")
     setbacks = {"suppressed": 0.3, "immobilised": 0.3, "stunned": 0.15, "weapons-lost": 0.3}
 
