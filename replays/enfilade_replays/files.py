@@ -8,8 +8,10 @@ from typing import Any
 import msgpack
 import msgspec
 
-from enfilade_engine import SPECTATOR
+from enfilade_engine import SPECTATOR, Record
+from enfilade_engine.kernel import Area
 from enfilade_engine.kernel.dice import commitment_to
+from enfilade_engine.kernel.events import AreaLaid, Revealed
 from enfilade_engine.kernel.fold import FoldError
 from enfilade_replays.chain import StoredRecord, link
 from enfilade_replays.replay import Replay, ReplayError
@@ -42,8 +44,13 @@ def write_replay(replay: Replay, path: str | Path) -> None:
 
 
 def read_replay(path: str | Path) -> Replay:
+    return decode_replay(read_bounded(path))
+
+
+def read_bounded(path: str | Path) -> bytes:
+    """No more of a file than it takes to see that it is too large."""
     with Path(path).open("rb") as file:
-        return decode_replay(file.read(MOST_REPLAY_BYTES + 1))
+        return file.read(MOST_REPLAY_BYTES + 1)
 
 
 def decode_replay(data: bytes) -> Replay:
@@ -106,7 +113,24 @@ def check_log(replay: Replay) -> None:
     for version, record in enumerate(records, 1):
         if record.version != version or not 0 <= record.parent < version:
             raise ReplayError("damaged", f"Record {version} is out of order.")
+        if not all(area.outline.points for area in _areas_in(record)):
+            raise ReplayError("damaged", f"Record {version} has an area with no outline.")
     _fold_every_version(replay, replay.view)
+
+
+def _areas_in(record: Record) -> Iterator[Area]:
+    for event in record.events:
+        if isinstance(event, AreaLaid):
+            yield event.area
+        elif isinstance(event, Revealed):
+            yield from event.areas
+
+
+def checked_view(replay: Replay, viewer: str | None) -> Replay:
+    """A log that folds for the referee may still lack something that one side's events need."""
+    if (view := replay.seen_by(viewer)) is not replay:
+        _fold_every_version(view, viewer)
+    return view
 
 
 def check_views(replay: Replay) -> None:

@@ -7,13 +7,15 @@ from functools import cached_property
 import msgspec
 from msgspec.structs import replace
 
-from enfilade_engine import REFEREE, Game, Record, State, open_game
+from enfilade_engine import REFEREE, SPECTATOR, Game, Record, State, open_game
 from enfilade_engine.kernel.records import Setup, Timeline
 from enfilade_replays.chain import StoredRecord, encode_record, seal
 
 
 class ReplayError(ValueError):
-    """`code` is one of not-a-replay, unknown-format, truncated, damaged, too-large, view-only."""
+    """`code` is one of not-a-replay, unknown-format, truncated, damaged, too-large, view-only,
+    and unplayable: the file is sound, but the installed rules cannot take it up.
+    """
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -49,6 +51,11 @@ class Replay:
         assert self.records[0].setup is not None
         return self.records[0].setup
 
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether it starts from a position that must be taken on trust."""
+        return any(map(given_events, self.records))
+
     def timeline(self, viewer: str | None = REFEREE) -> Timeline:
         return Timeline(self.records, self.view if viewer is REFEREE else viewer)
 
@@ -67,8 +74,14 @@ class Replay:
             )
         return self.secret
 
-    def seen_by(self, viewer: str) -> "Replay":
+    def seen_by(self, viewer: str | None) -> "Replay":
         """Each record keeps its hash, as a receipt to check against the whole replay later."""
+        if viewer in (REFEREE, self.view):
+            return self
+        if self.view is not REFEREE and viewer != SPECTATOR:
+            raise ReplayError(
+                "view-only", f"This is another's view, so it lacks what {viewer} saw."
+            )
         seats = side.seats if (side := self.state(1).sides.get(viewer)) else ()
         stored = [
             StoredRecord(encode_record(record_as_seen(record, viewer, seats)), original.hash)
@@ -77,20 +90,28 @@ class Replay:
         return Replay(stored, None, viewer)
 
 
+def given_events(record: Record) -> int:
+    """How many of a record's events only arrange the opening position of an excerpt."""
+    given = record.details.get("given") if record.kind == "start" else 0
+    return given if isinstance(given, int) and given > 0 else 0
+
+
 def record_as_seen(record: Record, viewer: str | None, seats: Sequence[str]) -> Record:
     """What of a record a side with these seats may know."""
     if viewer is REFEREE:
         return record
-    own = record.seat in seats
+    own, details = record.seat in seats, record.details
+    # The details of a correction and of an excerpt count events, some of which may be secret.
+    if record.kind == "correction" or (record.private and not own):
+        details = {}
+    elif given := given_events(record):
+        details = {"given": sum(event.seen_by(viewer) for event in record.events[:given])}
     return replace(
         record,
         events=tuple(event for event in record.events if event.seen_by(viewer)),
         command=record.command if own else None,
         setup=record.setup and replace(record.setup, scenario={}),
         entropy=record.entropy if own else b"",
-        # A correction's details count events, some of which may be secret.
-        details={}
-        if record.kind == "correction" or (record.private and not own)
-        else record.details,
+        details=details,
         actor="seat" if record.actor == "orders" and not own else record.actor,
     )

@@ -1,29 +1,44 @@
 """A replay as text that can be read, or compared with another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from enfilade_engine import REFEREE, Command, Record
 from enfilade_engine.kernel import Point
-from enfilade_engine.kernel.records import line_to
+from enfilade_engine.kernel.records import OUT_OF_TURN, line_to
+from enfilade_replays.files import checked_view
 from enfilade_replays.narration import narrate, point_text, printable, vocabulary_of
-from enfilade_replays.replay import Replay
+from enfilade_replays.replay import Replay, given_events
 
 
 def transcript(replay: Replay, viewer: str | None = REFEREE) -> Iterator[str]:
-    if viewer is not REFEREE and replay.view is REFEREE:
-        replay = replay.seen_by(viewer)
+    replay = checked_view(replay, viewer)
     vocabulary, timeline = vocabulary_of(replay.setup.ruleset), replay.timeline()
-    standing = {record.version for record in line_to(replay.records, len(replay.records))}
+    fates = fates_of(replay.records)
     opening = timeline.at(1)
     whose = "" if replay.view is REFEREE else f", as seen by {replay.view or 'a spectator'}"
     yield printable(f"{replay.setup.title or opening.name} ({opening.ruleset}{whose})")
     for record in replay.records:
-        undone = record.version not in standing and record.kind != "return"
-        yield printable(f"{record.version:>4} {headline(record)}{' (undone)' * undone}")
+        fate = f" ({fates[record.version]})" if record.version in fates else ""
+        yield printable(f"{record.version:>4} {headline(record)}{fate}")
         state = timeline.at(record.version)
-        for event in record.events:
+        for event in record.events[given_events(record) :]:
             if sentence := narrate(event, state, vocabulary):
                 yield printable(f"       {sentence}")
+
+
+def fates_of(records: Sequence[Record]) -> dict[int, str]:
+    """The versions whose events no longer stand: "undone", or "replaced" by a step played anew."""
+    standing = {record.version for record in line_to(records, len(records))}
+    fates: dict[int, str] = {}
+    fate = "undone"
+    for record in reversed(records):
+        if record.version in standing:
+            fate = "replaced" if record.kind in ("correction", "resync") else "undone"
+        elif record.kind == "return":
+            fate = "undone"
+        elif record.kind not in OUT_OF_TURN:
+            fates[record.version] = fate
+    return fates
 
 
 def headline(record: Record) -> str:
@@ -33,7 +48,7 @@ def headline(record: Record) -> str:
     what = {
         "create": "creates the game",
         "join": "takes the seat",
-        "start": "starts play",
+        "start": "starts play" + " from a given position" * bool(given_events(record)),
         "command": command_text(record.command) if record.command else "answers",
         "return": f"returns to version {record.parent} ({record.topic})",
         "resync": "plays the step afresh, under changed rules",

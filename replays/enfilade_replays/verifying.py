@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
+from msgspec import ValidationError
+from msgspec.structs import replace
 
-from enfilade_engine import Game, Record, Refusal, get_ruleset
-from enfilade_engine.kernel.events import DiceRolled, GameEnded
+from enfilade_engine import Game, Record, Refusal, Scenario, get_ruleset
+from enfilade_engine.kernel.events import Checkpoint, DiceRolled, GameEnded
 from enfilade_engine.scenarios import amend_scenario
 from enfilade_replays.divergence import Divergence, first_divergence
-from enfilade_replays.replay import Replay, ReplayError
+from enfilade_replays.replay import Replay, ReplayError, given_events
 
 
 def verify(
@@ -30,23 +31,30 @@ def restart(
     replay: Replay, *, changes: Mapping[str, Any] | None = None, todays_book: bool = False
 ) -> Game:
     """The replay's game, just created."""
-    setup, secret = replay.setup, replay.require_secret()
-    try:
-        ruleset = get_ruleset(setup.ruleset)
-        scenario = replay.game(1).scenario
-    except (Refusal, msgspec.ValidationError) as error:
-        raise ReplayError("damaged", f"The replay's scenario cannot be used: {error}") from None
+    setup, secret, scenario = replay.setup, replay.require_secret(), scenario_of(replay)
     if changes or todays_book:
         scenario = amend_scenario(scenario, changes, todays_book=todays_book)
     display = {key: getattr(setup, key) for key in ("title", "mode", "players", "bots", "labels")}
-    return Game.create(ruleset, scenario, secret, **display)
+    return Game.create(get_ruleset(setup.ruleset), scenario, secret, **display)
+
+
+def scenario_of(replay: Replay) -> Scenario:
+    """With the charts and profiles that it was played under."""
+    replay.require_secret()
+    try:
+        scenario = replay.game(1).scenario
+    except (Refusal, ValueError, ValidationError) as error:
+        raise ReplayError("unplayable", f"The replay's scenario cannot be used: {error}") from None
+    if scenario.ruleset != replay.setup.ruleset:
+        raise ReplayError("damaged", "The replay's scenario is for another ruleset.")
+    return scenario
 
 
 def rerun(game: Game, record: Record) -> Divergence | None:
-    """Does to the game what the record says was done."""
+    """Applies the record, and compares what happens with what it says happened."""
     rule = game.state.pending.rule if game.state.pending else ""
     try:
-        present = _apply(game, record)
+        present = apply(game, record)
     except Refusal as refusal:
         what = record.command.verb if record.command else record.kind
         message = f"{what!r} is now refused: {refusal.message}"
@@ -61,10 +69,13 @@ def rerun(game: Game, record: Record) -> Divergence | None:
     return first_divergence(record.version, record.events, present.events, rule)
 
 
-def _apply(game: Game, record: Record) -> Record:
+def apply(game: Game, record: Record) -> Record:
+    """Does to the game what the record says was done."""
     match record:
         case Record(kind="command") if record.command:
             return game.submit(record.command, seat=record.seat, actor=record.actor)
+        case Record(kind="start") if given_events(record) and not game.started:
+            return _start_from_position(game, record)
         case Record(kind="start"):
             return game.start()
         case Record(kind="join"):
@@ -95,3 +106,12 @@ def _apply(game: Game, record: Record) -> Record:
                 private=record.private,
             )
     raise ReplayError("damaged", f"Record {record.version} is not a well-formed {record.kind}.")
+
+
+def _start_from_position(game: Game, record: Record) -> Record:
+    position = record.events[: given_events(record)]
+    arranged = replace(record, events=(*position, Checkpoint()), revision=game.ruleset.revision)
+    rehearsal = Game(game.ruleset, game.secret, [*game.records, arranged])
+    rehearsal.scenario = game.scenario
+    game.extend([replace(arranged, events=rehearsal.resync().events)])
+    return game.records[-1]

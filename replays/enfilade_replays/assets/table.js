@@ -14,8 +14,12 @@ globalThis.EnfiladeTable = (() => {
   const SMALLEST_HALO = 8;
   const MOST_ZOOM = 12;
   const DRAG_PIXELS = 5;
-  const SIDE_COLOURS = 6;
-  const MOST_BADGES = 3;
+  const SIDE_COLOURS = ["blue", "red", "yellow", "purple", "green", "pink"]; // As in table.css.
+  const MOST_BADGES = 4;
+  const TINTS = 10;
+  const CLOSE_ZOOM = 2.5;
+  const KNOT_GAP = 90;
+  const LETTER_WIDTH = 6.5;
 
   // On a square from -1 to 1, facing up.
   const SYMBOLS = {
@@ -57,6 +61,16 @@ globalThis.EnfiladeTable = (() => {
     return (parts[0][0] + parts[1][0]).toUpperCase();
   }
 
+  // A side that is named after a colour gets it, and the others share out the rest.
+  function coloursOf(sides) {
+    const named = sides.map((side) => SIDE_COLOURS.findIndex((colour) => side.split("-").includes(colour)));
+    const spare = [...SIDE_COLOURS.keys()].filter((colour) => !named.includes(colour));
+    return new Map(sides.map((side, n) => {
+      const own = named[n] >= 0 && named.indexOf(named[n]) === n;
+      return [side, own ? named[n] : (spare.shift() ?? n % SIDE_COLOURS.length)];
+    }));
+  }
+
   let tablesMade = 0;
 
   return class EnfiladeTable {
@@ -70,6 +84,9 @@ globalThis.EnfiladeTable = (() => {
     #units = new Map();
     #areas = new Map();
     #sides = new Map();
+    #colours = new Map();
+    #legend = new Map();
+    #taken = [];
     #marks = {};
     #scale = 1;
     #size = "";
@@ -101,6 +118,9 @@ globalThis.EnfiladeTable = (() => {
       this.#units = keyed(state.units, "id");
       this.#areas = keyed(state.areas, "id");
       this.#sides = keyed(state.sides, "id");
+      this.#colours = coloursOf([...this.#sides.keys()]);
+      this.#legend = new Map();
+      this.#taken = [];
       this.#scale = SPAN / Math.max(state.width ?? 0, state.depth ?? 0, 0.001);
       for (const layer of Object.values(this.#layers)) layer.replaceChildren();
       this.#drawGround();
@@ -135,8 +155,12 @@ globalThis.EnfiladeTable = (() => {
 
     // The class that gives any element a side's colour, as var(--side).
     sideClass(side) {
-      const index = [...this.#sides.keys()].indexOf(side);
-      return index < 0 ? "side-none" : `side-${index % SIDE_COLOURS}`;
+      return `side-${this.#colours.get(side) ?? "none"}`;
+    }
+
+    // What the badges now on the table stand for. The class `tint` sets var(--tint).
+    legend() {
+      return [...this.#legend.values()].sort((a, b) => a.label.localeCompare(b.label));
     }
 
     // The traits worth showing, as { label, role, text }. A marker's text is empty.
@@ -256,6 +280,7 @@ globalThis.EnfiladeTable = (() => {
       this.svg.setAttribute("viewBox", `${x - across / 2} ${y - down / 2} ${across} ${down}`);
       this.svg.style.setProperty("--shrink", zoom ** -0.7);
       this.svg.classList.toggle("zoomed", zoom > 1);
+      this.svg.classList.toggle("close", zoom >= CLOSE_ZOOM);
     }
 
     #drawGround() {
@@ -322,7 +347,10 @@ globalThis.EnfiladeTable = (() => {
       }
       // The base is to scale. Its halo keeps a small one easy to see and to click.
       const radius = this.#haloRadius(piece);
-      if (radius === SMALLEST_HALO) add(group, "circle", { class: "halo", r: radius });
+      const small = radius === SMALLEST_HALO;
+      if (small) add(group, "circle", { class: "halo", r: radius });
+      group.classList.toggle("small", small);
+      this.#taken.push({ x, y, across: radius * 0.8, down: radius * 0.8 });
       const turned = add(group, "g", { transform: `rotate(${piece.facing ?? 0})` });
       const nose = clamp(half * 0.55, 2, 6);
       const front = (depth || width) / 2;
@@ -333,43 +361,84 @@ globalThis.EnfiladeTable = (() => {
         add(turned, "path", { class: "symbol", d: SYMBOLS[piece.role], transform: `scale(${half * 0.62})` });
       }
       const carried = this.#passengers(piece.id).length;
-      const badges = [piece.elevation && `↑${piece.elevation}`, carried && `+${carried}`, ...this.#badgesOf(piece)];
-      this.#drawBadges(x, y - radius, badges.filter(Boolean));
+      const notes = [piece.elevation && `↑${piece.elevation}`, carried && `+${carried}`].filter(Boolean);
+      const badges = [...notes.map((text) => ({ text, tint: "tint-none" })), ...this.#badgesOf(piece)];
+      this.#drawBadges(x, y - (small ? half : radius), badges, small);
     }
 
     #badgesOf(entity) {
       const traits = this.traitsOf(entity);
       const markers = traits.filter(({ role }) => role === "marker");
       const counters = traits.filter(({ role, text }) => role === "counter" && text !== "0");
-      return [...markers, ...counters].map(({ label, text }) => initials(label) + text);
+      return [...markers, ...counters].map(({ label, text }) => {
+        if (!this.#legend.has(label)) this.#legend.set(label, this.#badgeFor(label));
+        const { letters, tint } = this.#legend.get(label);
+        return { text: letters + text, tint };
+      });
     }
 
-    #drawBadges(x, y, badges) {
+    // Two labels with the same initials are told apart by their last letters.
+    #badgeFor(label) {
+      const rivals = [...this.#traits.values()].filter(({ role }) => role === "marker" || role === "counter");
+      const first = rivals.find((term) => initials(term.label) === initials(label));
+      const letters = initials(label) + (first && first.label !== label ? label.at(-1) : "");
+      const rank = rivals.findIndex((term) => term.label === label);
+      return { letters, label, tint: `tint-${Math.max(rank, 0) % TINTS}` };
+    }
+
+    // Lettered badges would bury small pieces, so those wear dots until the view is close.
+    #drawBadges(x, y, badges, small) {
       if (!badges.length) return;
-      const anchor = add(this.#layers.labels, "g", { transform: `translate(${x} ${y})` });
-      const group = add(anchor, "g", { class: "badge" });
-      const text = badges.slice(0, MOST_BADGES).join(" ") + (badges.length > MOST_BADGES ? "…" : "");
-      const width = text.length * 4.6 + 4;
-      add(group, "rect", { x: -width / 2, y: -10, width, height: 9, rx: 3 });
-      add(group, "text", { y: -5.4 }, text);
+      const anchor = add(this.#layers.labels, "g", { class: small ? "small" : "", transform: `translate(${x} ${y})` });
+      const shown = badges.slice(0, MOST_BADGES);
+      if (badges.length > MOST_BADGES) shown[MOST_BADGES - 1] = { text: "…", tint: "tint-none" };
+      const widths = shown.map(({ text }) => text.length * 5.6 + 4);
+      const [group, total] = [add(anchor, "g", { class: "badge" }), widths.reduce((a, b) => a + b)];
+      let left = -total / 2;
+      shown.forEach(({ text, tint }, n) => {
+        add(group, "rect", { class: tint, x: left, y: -12, width: widths[n] - 0.6, height: 11, rx: 3 });
+        add(group, "text", { x: left + widths[n] / 2, y: -6.4 }, text);
+        left += widths[n];
+        if (small) add(anchor, "circle", { class: `pip ${tint}`, cx: (n - (shown.length - 1) / 2) * 4.6, cy: -4.5, r: 2.1 });
+      });
+      this.#taken.push({ x, y: y - 6, across: small ? 8 : total / 2, down: small ? 3 : 6 });
     }
 
     #drawUnitLabel(unit) {
-      const standing = this.#standing(unit.id);
-      if (!standing.length) return;
-      // Under the southernmost piece, so that a scattered unit's name is never over empty ground.
-      const anchor = standing.reduce((a, b) => ((b.position.y ?? 0) < (a.position.y ?? 0) - 0.5 ? b : a));
-      const near = standing.filter((piece) => {
-        const [[ax, ay], [bx, by]] = [this.#place(anchor.position), this.#place(piece.position)];
-        return Math.abs(ax - bx) < 120 && Math.abs(ay - by) < 30;
-      });
-      const [x] = this.#place(middle(near.map((piece) => piece.position)));
-      const y = this.#place(anchor.position)[1] + this.#haloRadius(anchor) + 7;
       const name = [...(unit.name || unit.id)];
       const label = name.length > 22 ? `${name.slice(0, 21).join("")}…` : name.join("");
-      const text = add(this.#layers.labels, "text", { class: `unit ${this.sideClass(unit.side)}`, x, y }, label);
-      const badges = this.#badgesOf(unit).slice(0, MOST_BADGES);
-      if (badges.length) add(text, "tspan", {}, ` ${badges.join(" ")}`);
+      const apart = (a, b) => Math.hypot(...["x", "y"].map((axis) => (a.position[axis] ?? 0) - (b.position[axis] ?? 0)));
+      let unnamed = this.#standing(unit.id).sort((a, b) => (a.position.y ?? 0) - (b.position.y ?? 0));
+      // Under each knot of its pieces, so that a scattered unit's name is never over empty ground.
+      while (unnamed.length) {
+        const knot = new Set(unnamed.slice(0, 1));
+        for (const member of knot) {
+          for (const other of unnamed) if (apart(member, other) * this.#scale < KNOT_GAP) knot.add(other);
+        }
+        const [lowest] = unnamed;
+        const [, base] = this.#place(lowest.position);
+        const row = [...knot].filter((piece) => base - this.#place(piece.position)[1] < 20);
+        const badges = this.#badgesOf(unit).slice(0, MOST_BADGES).map(({ text }) => text);
+        const [centre] = this.#place(middle(row.map((piece) => piece.position)));
+        const width = [label, ...badges].join(" ").length * LETTER_WIDTH;
+        const [x, y] = this.#roomFor(width, centre, base, this.#haloRadius(lowest));
+        const text = add(this.#layers.labels, "text", { class: `unit ${this.sideClass(unit.side)}`, x, y }, label);
+        if (badges.length) add(text, "tspan", {}, ` ${badges.join(" ")}`);
+        unnamed = unnamed.filter((piece) => !knot.has(piece));
+      }
+    }
+
+    // The place for a label, near a piece, that covers least of what is already drawn.
+    #roomFor(width, x, y, radius) {
+      const [aside, below] = [width / 2 + radius + 4, radius + 8];
+      const offsets = [[0, below], [aside, 0], [-aside, 0], [0, -below], [width / 2, below], [-width / 2, below], [0, below + 12]];
+      const boxes = offsets.map(([dx, dy]) => ({ x: x + dx, y: y + dy, across: width / 2, down: 6 }));
+      const overlaps = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
+      const outside = (box) => box.x < box.across - MARGIN || box.x + box.across > this.#extent()[0] + MARGIN;
+      const costs = boxes.map((box) => this.#taken.filter((other) => overlaps(box, other)).length + 9 * outside(box));
+      const best = boxes[costs.indexOf(Math.min(...costs))];
+      this.#taken.push(best);
+      return [best.x, best.y];
     }
 
     #drawTrace({ pieceMoved, attackMade, pieceRemoved }) {

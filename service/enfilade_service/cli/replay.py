@@ -1,58 +1,31 @@
-"""`enfilade replay`."""
-
-from pathlib import Path
-from typing import Annotated
+"""`enfilade replay`, and its commands for reading and watching."""
 
 import typer
 
-from enfilade_engine import SPECTATOR, Refusal
-from enfilade_engine.kernel import suggestion
-from enfilade_replays import Replay, ReplayError, read_replay, transcript, verify
-from enfilade_service.cli.common import BAD_INPUT, FAILED_CHECK, say
+from enfilade_replays import replay_page, transcript
+from enfilade_service.cli import replay_checks, replay_edits
+from enfilade_service.cli import replay_options as options
+from enfilade_service.cli.common import say
 
-app = typer.Typer(help="Check and read recorded games.", no_args_is_help=True)
-
-
-@app.command("verify")
-def verify_files(
-    paths: Annotated[list[Path], typer.Argument(help="Replay files, or folders of them.")],
-    head: Annotated[str, typer.Option(help="A receipt's hash, which the file must hold.")] = "",
-) -> None:
-    """Re-run each game's commands, and compare every roll and outcome."""
-    files = [
-        f for path in paths for f in (sorted(path.rglob("*.msgpack")) if path.is_dir() else [path])
-    ]
-    if not files:
-        raise Refusal("no-replays", "There is no .msgpack file there.")
-    worst = 0
-    for file in files:
-        try:
-            replay = read_replay(file)
-            fault = verify(replay) or _missing_receipt(replay, head)
-        except ReplayError as error:
-            say(f"{file}: {error}")
-            worst = BAD_INPUT
-            continue
-        say(f"{file}: {fault or f'verified, {len(replay.stored)} records'}")
-        worst = max(worst, FAILED_CHECK * bool(fault))
-    raise typer.Exit(worst)
-
-
-def _missing_receipt(replay: Replay, head: str) -> str:
-    held = not head or any(stored.hash.hex() == head.strip().lower() for stored in replay.stored)
-    return "" if held else "no record has that hash, so this is not the game of the receipt"
+app = typer.Typer(help="Check, repair, read and watch recorded games.", no_args_is_help=True)
+app.command()(replay_checks.verify)
+app.command()(replay_checks.diff)
+app.command()(replay_edits.accept)
+app.command()(replay_edits.shrink)
+app.command()(replay_edits.salvage)
 
 
 @app.command()
-def show(
-    file: Path,
-    side: Annotated[
-        str | None, typer.Option(help="Only what this side, or 'spectator', saw.")
-    ] = None,
-) -> None:
+def show(file: options.File, side: options.Side = None) -> None:
     """Print a game's transcript, with each roll explained."""
-    replay = read_replay(file)
-    viewers = [*replay.state(1).sides, "spectator"]
-    if side is not None and side not in viewers:
-        raise Refusal("no-such-side", f"There is no side {side!r}. {suggestion(side, viewers)}")
-    say(*transcript(replay, SPECTATOR if side == "spectator" else side))
+    replay = options.read_named(file)
+    say(*transcript(replay, options.viewer_from(replay, side)))
+
+
+@app.command()
+def html(file: options.File, out: options.Out, side: options.Side = None) -> None:
+    """Write one self-contained web page on which to watch the game."""
+    options.require_another_file(out, file)
+    replay = options.read_named(file)
+    out.write_bytes(replay_page(replay, options.viewer_from(replay, side)).encode())
+    say(f"Wrote {out}. Open it in a browser.")
