@@ -1,7 +1,6 @@
 """Judging a command by its trial: what the real rules would do to each side, on average."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from itertools import islice
 from math import fsum
@@ -14,7 +13,6 @@ from enfilade_engine.kernel import (
     OneOf,
     Option,
     Piece,
-    Refusal,
     Route,
     Slot,
     Spot,
@@ -29,6 +27,8 @@ from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
 _RUNS = 10
+_ASSAULT_RUNS = 4
+"""Fewer, since each has paths to find."""
 _MOST_TARGETS = 4
 _MOST_COMMANDS = 6
 FAINT_HOPE = 0.001
@@ -101,9 +101,8 @@ def expected_gain(doctrine: Doctrine[Any], option: Option, answer: Answer) -> fl
         changes = changed_entities(view, trial.run(dice))
         return fsum(_swing(doctrine, old, new) for old, new in changes if old and new)
 
-    with suppress(Refusal):
-        return hope + fsum(spread_outcomes(gain, _RUNS)) / _RUNS
-    return 0
+    runs = _ASSAULT_RUNS if option.verb.role == "assault" else _RUNS
+    return hope + fsum(spread_outcomes(gain, runs)) / runs
 
 
 def _swing(doctrine: Doctrine[Any], old: Entity, new: Entity) -> float:

@@ -5,6 +5,7 @@ Every value is in the same coin as `worth`. Totals use `fsum`, which no platform
 """
 
 from collections.abc import Mapping, Sequence
+from math import fsum
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from enfilade_engine.bots.situation import Situation
@@ -19,6 +20,7 @@ from enfilade_engine.kernel import (
     Table,
     touches,
 )
+from enfilade_engine.odds.filling import completions, usual_arguments
 
 S = TypeVar("S", bound=Scenario)
 Group = Sequence[Piece]
@@ -72,6 +74,10 @@ class Doctrine(Generic[S]):
         reach = max(self.table.state.width, self.table.state.depth) / 2
         return max(0, 1 - apart / reach) * 0.4 / (1 + cover)
 
+    def volley(self, firers: Group, target: Piece, apart: int, cover: int) -> float:
+        """How many pieces like the target the group would destroy."""
+        return fsum(self.harm(firer, target, apart, cover) for firer in firers)
+
     def sees(self, a: Piece, b: Piece) -> bool:
         return not any(
             self._kinds[area.kind].role in _SCREENS
@@ -112,3 +118,8 @@ class Doctrine(Generic[S]):
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
         """The plan for an option, given the general method's plans for all of them, by verb."""
         return plans.get(option.verb.name)
+
+    def usual(self, option: Option, gain: float) -> Plan | None:
+        """The option with its defaults, or its first legal arguments."""
+        answer = next(completions(option, lambda slot, answer: usual_arguments(slot)), None)
+        return Plan(gain, answer.command) if answer else None

@@ -118,7 +118,7 @@ class Survey:
         key = firers[0].id, target.id, apart // ONE, cover
         if key not in self._harms:
             apart = key[2] * ONE + ONE // 2
-            self._harms[key] = fsum(self._doctrine.harm(f, target, apart, cover) for f in firers)
+            self._harms[key] = self._doctrine.volley(firers, target, apart, cover)
         return self._harms[key]
 
     def _claims(self) -> list[tuple[Area, float]]:

@@ -1,0 +1,73 @@
+"""Fire follows movement in the same round, so step into sight only to take a good shot."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
+from enfilade_engine.kernel import Answer, Command, OneOf, Option, Piece, Unit, offset
+from enfilade_engine.rulesets.prophecy import fire_values, morale, units
+from enfilade_engine.rulesets.prophecy import terms as t
+from enfilade_engine.rulesets.prophecy.scenario import ProphecyScenario
+
+_ALWAYS = (t.DELAY, t.EXIT, t.SEARCH, t.CALL_MARCH, t.RAZE)
+
+
+class Prophecy(Doctrine[ProphecyScenario]):
+    aggression = 1.5
+    caution = 1
+    zeal = 0.3
+    ignored = ("offer-draw", "accept-draw", "call-nuclear", "lay-smoke", "lay-mines")
+    setbacks = {"depleted": 0.6, "worn": 0.05, "jammed": 0.1, "scrambled": 0.2}
+
+    def worth(self, piece: Piece) -> float:
+        """A depleted unit has already done its harm to its company's morale."""
+        return super().worth(piece) * (0.4 if self.table.units[piece.unit][t.DEPLETED] else 1)
+
+    @cached_property
+    def _aspects(self) -> dict[str, fire_values.Aspect]:
+        return {}
+
+    def volley(self, firers: Group, target: Piece, apart: int, cover: int) -> float:
+        table = self.table
+        firer, victim = table.units[firers[0].unit], table.units[target.unit]
+        effect = {"full": 1, "half": 0.35, "none": 0}[morale.reaction_of(table, firer).fire]
+        if not effect or not fire_values.may_engage(table, firer, victim):
+            return 0
+        if victim.id not in self._aspects:
+            self._aspects[victim.id] = fire_values.aspect_of(table, victim, None)
+        place = offset(units.mid_point(table, firer), 0, apart)
+        aspect = self._aspects[victim.id]._replace(at=place, cover=bool(cover))
+        value = fire_values.fire_value(table, firer, aspect).total
+        return effect * (max(0, min(10, value)) + max(0, min(10, value // 2))) / 10
+
+    def advice(self) -> Command | None:
+        """Rally those that cannot fire in full, and activate the strongest first."""
+        for unit in self._offered(t.RALLY.name):
+            if morale.reaction_of(self.table, unit).fire != "full":
+                return Command(t.RALLY.name, {"unit": unit.id})
+        if waiting := self._offered(t.ACTIVATE.name):
+            best = max(
+                waiting,
+                key=lambda u: (
+                    morale.reaction_of(self.table, u).fire == "full",
+                    len(self.table.members(u)),
+                ),
+            )
+            return Command(t.ACTIVATE.name, {"unit": best.id})
+        return None
+
+    def _offered(self, verb: str) -> list[Unit]:
+        for option in self.decision.options:
+            if option.verb.name == verb:
+                slot = next(iter(option.slots_for(Answer(option.verb))))
+                return (
+                    [self.table.units[key] for key in slot.values]
+                    if isinstance(slot, OneOf)
+                    else []
+                )
+        return []
+
+    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        if option.verb in _ALWAYS and option.verb.name not in plans:
+            return self.usual(option, 1000 if option.verb is t.EXIT else 0.01)
+        return super().revise(option, plans)

@@ -1,0 +1,65 @@
+"""A still gun hits far more often, so shoot before moving, and watch when there is no shot."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
+from enfilade_engine.kernel import ONE, Area, Option, Piece
+from enfilade_engine.rulesets.sol_prime import cover, stands, targeting
+from enfilade_engine.rulesets.sol_prime import terms as t
+from enfilade_engine.rulesets.sol_prime.scenario import SolPrimeScenario
+
+
+class SolPrime(Doctrine[SolPrimeScenario]):
+    fights_by_unit = False
+    aggression = 1
+    caution = 1
+    ignored = ("turn",)
+    setbacks = {"suppressed": 0.25, "immobilised": 0.3, "shaken": 0.2}
+
+    def worth(self, piece: Piece) -> float:
+        return 1 + self.table.scenario.profiles[piece.profile].armour / 10
+
+    def prize(self, objective: Area) -> float:
+        """A whole army scores one point."""
+        return super().prize(objective) * sum(
+            p.side == self.side for p in self.table.pieces.values()
+        )
+
+    @cached_property
+    def _systems(self) -> dict[str, list[targeting.System]]:
+        return {}
+
+    def harm(self, firer: Piece, target: Piece, apart: int, cover: int) -> float:
+        table, total = self.table, 0.0
+        if firer.id not in self._systems:
+            self._systems[firer.id] = targeting.systems(table, firer)
+        armour = stands.armour(table, target, flank=False)
+        for system in self._systems[firer.id]:
+            weapon = system.weapon
+            rating = weapon.infantry if target.role == "infantry" else weapon.vehicle
+            if rating is not None and weapon.minimum <= apart <= weapon.range > 0:
+                hits = (
+                    0.5
+                    if system.is_missile
+                    else (weapon.range - apart + (2 - cover) * ONE) / weapon.range
+                )
+                total += (
+                    system.barrels
+                    * min(1, max(0, hits))
+                    * min(1, max(0.05, (2.5 + rating - armour) / 6))
+                )
+        return min(1, total)
+
+    def cover(self, group: Group, firer: Piece) -> int:
+        return cover.cover_from(self.table, firer, group[0])[1]
+
+    def pace(self, piece: Piece) -> int:
+        return stands.allowance(self.table, piece) // 4
+
+    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        if option.verb is t.TAKE_OVERWATCH:
+            return self.usual(option, 0.002)
+        if option.verb is t.DEFEND:
+            return self.usual(option, 1)
+        return super().revise(option, plans)
