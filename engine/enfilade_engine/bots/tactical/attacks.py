@@ -27,8 +27,6 @@ from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
 _RUNS = 10
-_ASSAULT_RUNS = 4
-"""Fewer, since each has paths to find."""
 _MOST_TARGETS = 4
 _MOST_COMMANDS = 6
 FAINT_HOPE = 0.001
@@ -101,7 +99,7 @@ def expected_gain(doctrine: Doctrine[Any], option: Option, answer: Answer) -> fl
         changes = changed_entities(view, trial.run(dice))
         return fsum(_swing(doctrine, old, new) for old, new in changes if old and new)
 
-    runs = _ASSAULT_RUNS if option.verb.role == "assault" else _RUNS
+    runs = doctrine.assault_runs if option.verb.role == "assault" else _RUNS
     return hope + fsum(spread_outcomes(gain, runs)) / runs
 
 

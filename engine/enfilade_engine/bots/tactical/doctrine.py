@@ -35,6 +35,10 @@ class Plan(NamedTuple):
     command: Command
 
 
+def share(amount: float) -> float:
+    return min(1, max(0, amount))
+
+
 class Doctrine(Generic[S]):
     fights_by_unit: ClassVar[bool] = True
     """Whether a unit's pieces are shot at as one."""
@@ -48,6 +52,8 @@ class Doctrine(Generic[S]):
     """The share of its worth that a group would give to be a move nearer to a route's hints."""
     stands_fast: ClassVar[bool] = False
     """Whether a piece that should stay is moved no distance, so as not to be asked again."""
+    assault_runs: ClassVar[int] = 4
+    """Trials of an assault, which are slow if they have paths to find."""
     ignored: ClassVar[tuple[str, ...]] = ()
     """Verbs that it never uses unless it must."""
     setbacks: ClassVar[Mapping[str, float]] = {}

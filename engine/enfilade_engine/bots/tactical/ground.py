@@ -103,10 +103,10 @@ class Survey:
             )
             if not (ours or theirs):
                 continue
-            share = 1 if doctrine.sees(lead, enemy) else _UNSEEN
-            if ours and (cover := doctrine.cover(foe.group, lead)):
+            share = 1 if (seen := doctrine.sees(lead, enemy)) else _UNSEEN
+            if seen and ours and (cover := doctrine.cover(foe.group, lead)):
                 ours = self._harm(ghosts, enemy, apart, cover)
-            if theirs and (cover := doctrine.cover(ghosts, enemy)):
+            if seen and theirs and (cover := doctrine.cover(ghosts, enemy)):
                 theirs = self._harm(foe.group, lead, apart, cover)
             dealt = max(dealt, share * foe.worth * min(1, ours / len(foe.group)))
             taken += share * theirs / (1 + bisect_left(foe.rivals, between))

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan, share
 from enfilade_engine.kernel import ONE, Area, Option, Piece
-from enfilade_engine.rulesets.sol_prime import cover, stands, targeting
+from enfilade_engine.rulesets.sol_prime import cover, sight, stands, targeting
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.scenario import SolPrimeScenario
 
@@ -15,10 +15,12 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     aggression = 1
     caution = 1
     ignored = ("turn",)
+    assault_runs = 12
+    first_shot = 0.2
     setbacks = {"suppressed": 0.25, "immobilised": 0.3, "shaken": 0.2}
 
     def worth(self, piece: Piece) -> float:
-        return 1 + self.table.scenario.profiles[piece.profile].armour / 10
+        return 1 + self.table.scenario.profiles[piece.profile].armour / 20
 
     def prize(self, objective: Area) -> float:
         """A whole army scores one point."""
@@ -34,22 +36,23 @@ class SolPrime(Doctrine[SolPrimeScenario]):
         table, total = self.table, 0.0
         if firer.id not in self._systems:
             self._systems[firer.id] = targeting.systems(table, firer)
-        armour = stands.armour(table, target, flank=False)
+        charts, model = table.scenario.charts, stands.profile(table, target)
+        on_foot, armour = target.role == "infantry", stands.armour(table, target, flank=False)
+        size = charts.to_hit.infantry if on_foot else charts.size_to_hit[model.size]
+        skill = charts.range_finders[stands.profile(table, firer).range_finder]
         for system in self._systems[firer.id]:
             weapon = system.weapon
-            rating = weapon.infantry if target.role == "infantry" else weapon.vehicle
+            rating = weapon.infantry if on_foot else weapon.vehicle
             if rating is not None and weapon.minimum <= apart <= weapon.range > 0:
+                margin = weapon.range - apart + (size + skill - cover) * ONE
                 hits = (
-                    0.5
-                    if system.is_missile
-                    else (weapon.range - apart + (2 - cover) * ONE) / weapon.range
+                    0.4 + (size - bool(cover)) / 10 if system.is_missile else margin / weapon.range
                 )
-                total += (
-                    system.barrels
-                    * min(1, max(0, hits))
-                    * min(1, max(0.05, (2.5 + rating - armour) / 6))
-                )
-        return min(1, total)
+                total += system.barrels * share(hits) * share((6 + rating - armour) / 6)
+        return share(total)
+
+    def sees(self, a: Piece, b: Piece) -> bool:
+        return sight.sees(self.table, a, b)
 
     def cover(self, group: Group, firer: Piece) -> int:
         return cover.cover_from(self.table, firer, group[0])[1]
@@ -60,6 +63,11 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
         if option.verb is t.TAKE_OVERWATCH:
             return self.usual(option, 0.002)
+        plan = plans.get(option.verb.name)
+        if plan and option.verb is t.FIRE and plan.gain > self.first_shot:
+            return Plan(plan.gain + 10, plan.command)
+        if plan and option.verb is t.ASSAULT:
+            return Plan(plan.gain - 0.3, plan.command)
         if option.verb is t.DEFEND:
             return self.usual(option, 1)
         return super().revise(option, plans)
