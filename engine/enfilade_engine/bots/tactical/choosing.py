@@ -19,7 +19,12 @@ def tactical_bot(situation: Situation) -> Command:
     options = [
         o for o in decision.options if o.verb.role != "pass" and o.verb.name not in doctrine.ignored
     ]
-    plans = {o.verb.name: plan for o in options if (plan := _plan(doctrine, o, len(options) > 1))}
+    plans = {}
+    for option in options:
+        if plan := _plan(doctrine, option, len(options) > 1):
+            if option.verb.role == "attack" and plan.gain >= doctrine.good_shot:
+                return plan.command
+            plans[option.verb.name] = plan
     revised = [
         plan for option in options if (plan := doctrine.revise(option, plans)) and plan.gain > 0
     ]

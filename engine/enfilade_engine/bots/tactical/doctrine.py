@@ -5,7 +5,8 @@ Every value is in the same coin as `worth`. Totals use `fsum`, which no platform
 """
 
 from collections.abc import Mapping, Sequence
-from math import fsum
+from functools import cached_property
+from math import fsum, inf
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from enfilade_engine.bots.situation import Situation
@@ -52,6 +53,12 @@ class Doctrine(Generic[S]):
     """The share of its worth that a group would give to be a move nearer to a route's hints."""
     stands_fast: ClassVar[bool] = False
     """Whether a piece that should stay is moved no distance, so as not to be asked again."""
+    prudence: ClassVar[float] = 0
+    """How much more cautious it is for each piece by which it leads."""
+    inertia: ClassVar[float] = 0.002
+    """The share of its worth that a group must gain for a move to be worth making."""
+    good_shot: ClassVar[float] = inf
+    """The gain from an attack that it takes without weighing anything else."""
     assault_runs: ClassVar[int] = 4
     """Trials of an assault, which are slow if they have paths to find."""
     ignored: ClassVar[tuple[str, ...]] = ()
@@ -70,6 +77,12 @@ class Doctrine(Generic[S]):
 
     def worth(self, piece: Piece) -> float:
         return self.table.scenario.profiles[piece.profile].points / ONE or 1
+
+    @cached_property
+    def lead(self) -> int:
+        """How many more pieces the enemy has lost than its own side."""
+        lost = (piece.side for piece in self.table.pieces.values() if piece.removed)
+        return sum(-1 if side == self.side else 1 for side in lost)
 
     def prize(self, objective: Area) -> float:
         """What holding it at the end is worth."""
@@ -112,6 +125,10 @@ class Doctrine(Generic[S]):
 
     def is_wall(self, area: Area) -> bool:
         return self._kinds[area.kind].role == "wall"
+
+    def stride(self, allowance: int) -> int:
+        """How much of its allowance a piece should use."""
+        return allowance
 
     def pace(self, piece: Piece) -> int:
         """How much nearer an enemy piece is likely to be by the time that shots are traded."""

@@ -69,6 +69,7 @@ class Survey:
         self.worth = fsum(map(doctrine.worth, (*movers, *cargo)))
         self.objectives = [area for area in table.terrain.areas if area.kind == OBJECTIVE.name]
         self._prizes = self._claims()
+        self._caution = doctrine.caution * (1 + doctrine.prudence * max(0, doctrine.lead))
         self._harms: dict[tuple[str, str, int, int], float] = {}
 
     @property
@@ -110,7 +111,7 @@ class Survey:
                 theirs = self._harm(foe.group, lead, apart, cover)
             dealt = max(dealt, share * foe.worth * min(1, ours / len(foe.group)))
             taken += share * theirs / (1 + bisect_left(foe.rivals, between))
-        return doctrine.aggression * dealt - doctrine.caution * self.worth * min(
+        return doctrine.aggression * dealt - self._caution * self.worth * min(
             1.5, taken / len(ghosts)
         )
 

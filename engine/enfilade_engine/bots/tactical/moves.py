@@ -25,7 +25,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.odds.filling import completions, usual_arguments
 
 _MOST_ROUTES = 5
-_WORTH_MOVING = 0.002
+_TOKEN_GAIN = 0.002
 _BEARINGS = (0, 40, -40, 90, -90, 180)
 
 
@@ -55,13 +55,17 @@ class _Mover:
         if not movers:
             return
         survey = Survey(self._doctrine, movers, slot.allowance, slot.hints)
-        staying, options = survey.value(survey.here), _best_paths(survey, slot)
+        staying, options = (
+            survey.value(survey.here),
+            _best_paths(
+                survey, slot, self._doctrine.stride(slot.allowance), self._doctrine.inertia
+            ),
+        )
         for value, path in options:
-            if (gain := value - staying) > _WORTH_MOVING * survey.worth:
-                self._choose(survey, gain, path)
-                yield path
+            self._choose(survey, value - staying, path)
+            yield path
         if self._doctrine.stands_fast:
-            self._choose(survey, _WORTH_MOVING, (slot.start,))
+            self._choose(survey, _TOKEN_GAIN, (slot.start,))
             yield (slot.start,)
 
     def _choose(self, survey: Survey, gain: float, path: Path) -> None:
@@ -85,16 +89,17 @@ class _Mover:
         return [piece for piece in table.friends(self._doctrine.side) if piece.at == slot.start]
 
 
-def _best_paths(survey: Survey, slot: Route) -> list[tuple[float, Path]]:
+def _best_paths(
+    survey: Survey, slot: Route, reach: int, inertia: float
+) -> list[tuple[float, Path]]:
     """Places are judged first and routes found afterwards, since finding one costs much more."""
     lead, terrain = survey.here - slot.start, slot.ground.terrain
     places = dict.fromkeys(
-        terrain.clamp(place, survey.movers[0].base.radius)
-        for place in _places(survey, slot.allowance)
+        terrain.clamp(place, survey.movers[0].base.radius) for place in _places(survey, reach)
     )
     ranked = sorted(((survey.value(place), place) for place in places), reverse=True)
     found: list[tuple[float, Path]] = []
-    to_beat = survey.value(survey.here)
+    to_beat = least = survey.value(survey.here) + inertia * survey.worth
     for value, place in ranked[:_MOST_ROUTES]:
         if value <= to_beat:
             break
@@ -105,7 +110,7 @@ def _best_paths(survey: Survey, slot: Route) -> list[tuple[float, Path]]:
     goal = min(survey.goals, key=lambda goal: distance(goal, slot.start))
     if not found and ranked[0][0] > to_beat and (path := slot.toward(goal)):
         found.append((survey.value(path[-1] + lead), path))
-    return sorted(found, reverse=True)
+    return sorted((option for option in found if option[0] > least), reverse=True)
 
 
 def _way_to(slot: Route, place: Point) -> Path | None:

@@ -16,7 +16,9 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     caution = 1
     ignored = ("turn",)
     assault_runs = 12
-    first_shot = 0.2
+    good_shot = 0.1
+    inertia = 0.08
+    prudence = 1
     setbacks = {"suppressed": 0.25, "immobilised": 0.3, "shaken": 0.2}
 
     def worth(self, piece: Piece) -> float:
@@ -57,6 +59,10 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     def cover(self, group: Group, firer: Piece) -> int:
         return cover.cover_from(self.table, firer, group[0])[1]
 
+    def stride(self, allowance: int) -> int:
+        """A full move spoils the aim and rules out Overwatch."""
+        return allowance // 2 if self.lead <= 0 else allowance
+
     def pace(self, piece: Piece) -> int:
         return stands.allowance(self.table, piece) // 4
 
@@ -64,8 +70,6 @@ class SolPrime(Doctrine[SolPrimeScenario]):
         if option.verb is t.TAKE_OVERWATCH:
             return self.usual(option, 0.002)
         plan = plans.get(option.verb.name)
-        if plan and option.verb is t.FIRE and plan.gain > self.first_shot:
-            return Plan(plan.gain + 10, plan.command)
         if plan and option.verb is t.ASSAULT:
             return Plan(plan.gain - 0.3, plan.command)
         if option.verb is t.DEFEND:
