@@ -26,7 +26,6 @@ from enfilade_engine.odds.effects import changed_entities
 from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
-_RUNS = 10
 _MOST_TARGETS = 4
 _MOST_COMMANDS = 6
 FAINT_HOPE = 0.001
@@ -99,7 +98,7 @@ def expected_gain(doctrine: Doctrine[Any], option: Option, answer: Answer) -> fl
         changes = changed_entities(view, trial.run(dice))
         return fsum(_swing(doctrine, old, new) for old, new in changes if old and new)
 
-    runs = doctrine.assault_runs if option.verb.role == "assault" else _RUNS
+    runs = doctrine.assault_runs if option.verb.role == "assault" else doctrine.runs
     return hope + fsum(spread_outcomes(gain, runs)) / runs
 
 

@@ -21,7 +21,7 @@ def tactical_bot(situation: Situation) -> Command:
     ]
     plans = {}
     for option in options:
-        if plan := _plan(doctrine, option, len(options) > 1):
+        if plan := _plan(doctrine, option, len(options) > 1 or doctrine.patient):
             if option.verb.role == "attack" and plan.gain >= doctrine.good_shot:
                 return plan.command
             plans[option.verb.name] = plan

@@ -59,6 +59,10 @@ class Doctrine(Generic[S]):
     """The share of its worth that a group must gain for a move to be worth making."""
     good_shot: ClassVar[float] = inf
     """The gain from an attack that it takes without weighing anything else."""
+    patient: ClassVar[bool] = False
+    """Whether it judges even a shot that has no alternative but to pass."""
+    runs: ClassVar[int] = 10
+    """Trials of an attack."""
     assault_runs: ClassVar[int] = 4
     """Trials of an assault, which are slow if they have paths to find."""
     ignored: ClassVar[tuple[str, ...]] = ()

@@ -16,7 +16,9 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     caution = 1
     ignored = ("turn",)
     assault_runs = 12
-    good_shot = 0.1
+    good_shot = 0.3
+    runs = 40
+    patient = True
     inertia = 0.08
     prudence = 1
     setbacks = {"suppressed": 0.25, "immobilised": 0.3, "shaken": 0.2}
@@ -66,10 +68,21 @@ class SolPrime(Doctrine[SolPrimeScenario]):
     def pace(self, piece: Piece) -> int:
         return stands.allowance(self.table, piece) // 4
 
+    def _can_wait(self) -> bool:
+        """A poor shot is better kept on Overwatch, for a nearer target."""
+        state, decision = self.table.state, self.decision
+        if decision.trigger:
+            return state.turn < state.turn_limit or decision.trigger.kind == "move"
+        return state.turn < state.turn_limit and any(
+            o.verb is t.TAKE_OVERWATCH for o in decision.options
+        )
+
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
         if option.verb is t.TAKE_OVERWATCH:
             return self.usual(option, 0.002)
         plan = plans.get(option.verb.name)
+        if plan and option.verb is t.FIRE and self._can_wait():
+            return None
         if plan and option.verb is t.ASSAULT:
             return Plan(plan.gain - 0.3, plan.command)
         if option.verb is t.DEFEND:
