@@ -14,12 +14,14 @@ from enfilade_engine.kernel import (
     Slot,
     Unit,
     Verb,
+    within,
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.going import ground_for
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
-from enfilade_engine.rulesets.sol_prime.stands import allowance, is_vtol, kind
+from enfilade_engine.rulesets.sol_prime.sight import seen_by_side
+from enfilade_engine.rulesets.sol_prime.stands import allowance, is_vtol, kind, outer_shell
 
 PACES = ("stationary", "half", "full")
 Penalty = Literal["no-advance", "no-overwatch", "no-move", "must-fire"]
@@ -30,7 +32,7 @@ class Progress:
     travelled: bool = False
     """It has changed place, and not just its facing."""
     halted: bool = False
-    """It has made its one move, though what it left unspent may still go on boarding."""
+    """It has made its one move, though what it left unspent may go on boarding or a charge."""
     finished: bool = False
     fought: bool = False
     climbed: bool = False
@@ -40,6 +42,8 @@ class Progress:
     has_cleared: bool = False
     charged: list[str] = field(default_factory=list)
     """The sections that an engineer began the activation beside."""
+    front: int | None = None
+    """The middle of the front arc that it set out with, or has turned round to."""
     fastest: str = "full"
     minefields: list[str] = field(default_factory=list)
     sighted: list[str] | None = None
@@ -108,10 +112,21 @@ class Activation:
         return ground_for(
             self.table,
             stand,
-            self.movement_left(stand),
+            self.movement_left(stand, even_if_halted=True),
             reversing=reversing,
             has_climbed=self[stand].climbed,
+            front=self[stand].front,
         )
+
+    def look_around(self, stand: Piece) -> None:
+        """SP-51: before it first moves, note which enemies it might go on to attack."""
+        table, progress = self.table, self[stand]
+        if progress.sighted is None:
+            reach = 2 * self.movement_left(stand)
+            near = (
+                e for e in table.enemies(self.side) if within(stand, outer_shell(table, e), reach)
+            )
+            progress.sighted = [enemy.id for enemy in near if seen_by_side(table, self.side, enemy)]
 
     def spend(self, stand: Piece, cost: int) -> None:
         """SP-14, SP-29, SP-99. Even a movement that costs nothing ends being stationary."""

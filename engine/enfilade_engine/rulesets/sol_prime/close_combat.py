@@ -1,6 +1,7 @@
 """Close combat, and attaching infantry to vehicles."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
 
 from enfilade_engine.kernel import (
@@ -34,6 +35,7 @@ from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
 from enfilade_engine.rulesets.sol_prime.casualties import destroy
 from enfilade_engine.rulesets.sol_prime.cover import cover_from
+from enfilade_engine.rulesets.sol_prime.engineers import offer_demolition
 from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.going import can_stand
 from enfilade_engine.rulesets.sol_prime.movement import is_near, require_nerve, strayed_from
@@ -55,7 +57,7 @@ from enfilade_engine.rulesets.sol_prime.stands import (
 from enfilade_engine.rulesets.sol_prime.travel import travel
 
 _ALONE = Choice("none", "Nobody")
-_APPROACHES = (0, 65, -65, 130, -130)
+_APPROACHES = (0, 45, -45, 70, -70)
 """Degrees round the target from the attacker's side of it."""
 
 
@@ -134,10 +136,7 @@ def assault(activation: Activation, answer: Answer) -> Procedure[None]:
     if not all(dares_move(activation, stand, path) for stand, path in charges):
         return
     for stand, _ in charges:
-        if activation[stand].sighted is None:
-            activation[stand].sighted = [
-                e.id for e in table.enemies(stand.side) if seen_by_side(table, stand.side, e)
-            ]
+        activation.look_around(stand)
     for stand, path in charges:
         if stand.on_table:
             table.clear([stand, *escorts(table, stand)], t.ESCORTING)
@@ -151,8 +150,11 @@ def assault(activation: Activation, answer: Answer) -> Procedure[None]:
         activation.assaulted.append(target.id)
         for stand in arrived:
             table.clear(stand, t.OVERWATCH)
-            activation[stand].fought, activation[stand].halted = True, False
+            progress = activation[stand]
+            progress.fought, progress.halted, progress.front = True, False, None
         yield from fight(table, arrived, target)
+    for stand, _ in charges:
+        yield from offer_demolition(activation, stand)
 
 
 def fight(
@@ -215,23 +217,17 @@ def _attackers(table: Battle, answer: Answer) -> list[Piece]:
 
 
 def _within_reach(activation: Activation, stand: Piece) -> list[Piece]:
-    table = activation.table
-    if (
-        stand[t.FIRED]
-        or not (is_infantry(table, stand) or is_vehicle(table, stand))
-        or not activation.may_travel(stand)
-    ):
+    table, left = activation.table, activation.movement_left(stand, even_if_halted=True)
+    if stand[t.FIRED] or not left or not (is_infantry(table, stand) or is_vehicle(table, stand)):
         return []
-    roads = is_vehicle(table, stand) and any(
-        area.kind == t.ROAD.name for area in table.terrain.areas
-    )
-    reach = activation.movement_left(stand) * (2 if roads else 1)
+    on_road = any(area.kind == t.ROAD.name for area in table.terrain.at(stand.at))
+    reach = 2 * left if on_road else left
     return [
         e
         for e in table.enemies(stand.side)
-        if not e.elevation
+        if within(stand, outer_shell(table, e), reach)
+        and not e.elevation
         and not is_structure(table, e)
-        and within(stand, outer_shell(table, e), reach)
     ]
 
 
@@ -261,7 +257,7 @@ def _route(
         name,
         activation.ground(stand),
         stand.at,
-        activation.movement_left(stand),
+        activation.movement_left(stand, even_if_halted=True),
         check,
         hints,
         rule="SP-48",
@@ -281,9 +277,8 @@ def _require_contact(
         and has_room(footprint, [*taken, *on_the_ground(table, stand)])
     ):
         raise Refusal("cannot-stop", f"{stand.name} cannot stop there.")
-    if (mates := strayed_from(table, stand)) and not is_near(
-        table, path[-1], [*mates, *(other.at for other in taken)]
-    ):
+    mates = [] if activation[stand].travelled else strayed_from(table, stand)
+    if mates and not is_near(table, path[-1], [*mates, *(other.at for other in taken)]):
         raise Refusal("stray", f"{stand.name} must rejoin its platoon.", "SP-06")
     require_nerve(activation, stand, path)
 
@@ -291,20 +286,17 @@ def _require_contact(
 def _way_to(
     activation: Activation, stand: Piece, target: Piece, taken: Sequence[Footprint] = ()
 ) -> Path | None:
-    """A path to the nearest free side of the target."""
-    shell = outer_shell(activation.table, target)
+    """A straight charge to a free side of the target. A stand may move first to get one."""
+    shell, ground = outer_shell(activation.table, target), activation.ground(stand)
     for angle in _APPROACHES:
         spot = _beside(stand, shell, bearing(shell.at, stand.at) + angle)
-        try:
-            _require_contact(activation, stand, target, (stand.at, spot), taken)
-        except Refusal:
-            continue
-        path = activation.ground(stand).find(stand.at, spot, activation.movement_left(stand))
-        try:
-            _require_contact(activation, stand, target, path or (stand.at,), taken)
-        except Refusal:
-            return None
-        return path
+        path = (stand.at,) if in_contact(stand, shell) else (stand.at, spot)
+        if ground.affords(path, activation.movement_left(stand, even_if_halted=True)):
+            with suppress(Refusal):
+                _require_contact(activation, stand, target, path, taken)
+                return path
+        elif not angle:
+            break
     return None
 
 

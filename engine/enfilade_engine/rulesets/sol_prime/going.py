@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from enfilade_engine.kernel import (
     ONE,
+    TOUCHING,
     Area,
     Ground,
     Path,
@@ -24,6 +25,7 @@ from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import drive, has_flanks, is_structure, is_vtol
 
 _ABEAM = 90
+_UNLIMITED = 10_000 * ONE
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,24 @@ class _Driving(Ground):
         cost = self.uphill if self.uphill and climbs(self.terrain, path) else 0
         if self.facing is None:
             return cost
-        front = self.facing + 180 * self.reversing
-        for a, b in pairwise(path):
-            if a != b and turn_between(front, bearing(a, b)) > _ABEAM:
-                if self.reversing:
-                    return None
-                front, cost = front + 180, cost + self.about_turn
-        return cost
+        turns = about_turns(self.facing + 180 * self.reversing, path)
+        return None if turns and self.reversing else cost + turns * self.about_turn
+
+    def find(self, start: Point, goal: Point, allowance: int = _UNLIMITED) -> Path | None:
+        # Searching every detour to a point under an enemy's base would be wasted.
+        for enemy in self.obstacles:
+            keep = min(enemy.base.inner_radius + self.berth, distance(start, enemy.at))
+            if distance(goal, enemy.at) < keep - TOUCHING:
+                return None
+        return super().find(start, goal, allowance)
+
+
+def about_turns(front: int, path: Path) -> int:
+    """How often the path leaves the front half-circle, which then lies the other way."""
+    turns = 0
+    for a, b in pairwise(path):
+        turns += a != b and turn_between(front + 180 * turns, bearing(a, b)) > _ABEAM
+    return turns
 
 
 def climbs(terrain: Terrain, path: Path) -> bool:
@@ -71,7 +84,13 @@ def walls_of(section_id: str) -> str:
 
 
 def ground_for(
-    table: Battle, stand: Piece, reach: int, *, reversing: bool = False, has_climbed: bool = False
+    table: Battle,
+    stand: Piece,
+    reach: int,
+    *,
+    reversing: bool = False,
+    has_climbed: bool = False,
+    front: int | None = None,
 ) -> Ground:
     """SP-11, SP-12, SP-95."""
     margin = stand.base.inner_radius
@@ -102,7 +121,7 @@ def ground_for(
         in_the_way,
         margin,
         margin,
-        facing=stand.facing if has_flanks(table, stand) else None,
+        facing=(stand.facing if front is None else front) if has_flanks(table, stand) else None,
         reversing=reversing,
         about_turn=charts.turning,
         uphill=0 if has_climbed else factor * charts.uphill[mover],

@@ -161,7 +161,8 @@ def require_nerve(activation: Activation, stand: Piece, path: Path) -> None:
 def _route(activation: Activation, stand: Piece, answer: Answer) -> Route:
     table, left = activation.table, activation.movement_left(stand)
     ground = activation.ground(stand, reversing=_is_reversing(answer))
-    followers, mates = _followers(table, answer), strayed_from(table, stand)
+    followers = _followers(table, answer)
+    mates = [] if activation[stand].fought else strayed_from(table, stand)
     mates.sort(key=lambda mate: distance(stand.at, mate))
     rejoining = [
         towards(mate, stand.at, table.scenario.charts.coherency * 3 // 4) for mate in mates[:1]

@@ -16,7 +16,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
 from enfilade_engine.rulesets.sol_prime.firing import Gunnery
-from enfilade_engine.rulesets.sol_prime.going import climbs
+from enfilade_engine.rulesets.sol_prime.going import about_turns, climbs
 from enfilade_engine.rulesets.sol_prime.mines import minefields_along, risk_mines
 from enfilade_engine.rulesets.sol_prime.overwatch import draw_fire, watchers
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
@@ -34,6 +34,8 @@ def travel(
 ) -> Procedure[int]:
     """Gives the length covered. `facing` is taken up if the stand gets all the way."""
     table, progress = activation.table, activation[stand]
+    activation.look_around(stand)
+    front = stand.facing if progress.front is None else progress.front
     progress.travelled, held = True, stand.facing if reversing else None
     table.clear(stand, t.DUG_IN, t.INSIDE)
     fields = sorted(minefields_along(table, stand, path), key=lambda entry: entry[0])
@@ -53,6 +55,7 @@ def travel(
     if not stand.removed:
         done = path if stand.at == path[-1] else split_path(path, covered)[0]
         activation.spend(stand, ground.cost(done) or 0)
+        progress.front = front if reversing else front + 180 * about_turns(front, done)
         progress.climbed = progress.climbed or climbs(table.terrain, done)
         progress.halted, progress.struck_mine = not is_vtol(table, stand), struck
     return covered
