@@ -29,7 +29,7 @@ from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.reckoning import Effort, Odds
 from enfilade_engine.odds.staging import Staging, staging_for
 from enfilade_engine.rulesets import get_ruleset
-from enfilade_engine.scenarios import as_toml, parse_scenario
+from enfilade_engine.scenarios import ScenarioError, as_toml, parse_scenario
 
 ATTACKER, TARGET = "attacker", "target"
 _SEEDS = 60
@@ -44,6 +44,7 @@ class Force:
     count: int = 1
     keys: Mapping[str, object] = field(default_factory=dict)
     """Further keys of its unit, as a scenario would write them, such as its training."""
+    side_keys: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Matchup:
     attacker: Force
     target: Force
     apart: int
-    """Edge to edge, in thousandths."""
+    """In thousandths, measured as the book measures a range."""
     cover: str | bool = False
     """The kind of terrain that the target stands at the edge of; True for a common kind."""
     verb: str = ""
@@ -76,7 +77,12 @@ def matchup_odds(matchup: Matchup, effort: Effort | None = None) -> Odds:
         f"Both units are fresh and face each other, {apart} apart.",
         f"The command is {', '.join([command.verb, *given])}.",
     )
-    return replace(odds, assumptions=(*staged, *odds.assumptions[1:]))
+    settled = [
+        f"{side.name} has {key} {getattr(side, key)}."
+        for side in game.scenario.sides
+        for key in staging_for(matchup.ruleset).side_keys[0]
+    ]
+    return replace(odds, assumptions=(*staged, *settled, *odds.assumptions[1:]))
 
 
 def stage(matchup: Matchup) -> tuple[Game, Command]:
@@ -157,24 +163,48 @@ def _aimed(option: Option, matchup: Matchup, state: State) -> Answer | None:
 
 
 def _scenario(matchup: Matchup, staging: Staging) -> Scenario:
+    for side_keys in staging.side_keys:
+        try:
+            return parse_scenario(as_toml(_document(matchup, staging, side_keys)))
+        except ScenarioError as error:
+            problems = error.problems
+    # Nobody wrote the text, so its lines would mean nothing.
+    raise ScenarioError(problem._replace(line=0, place="") for problem in problems)
+
+
+def _document(
+    matchup: Matchup, staging: Staging, side_keys: Mapping[str, object]
+) -> dict[str, Any]:
     forces = matchup.attacker, matchup.target
     profiles = [_profile(matchup.ruleset, force.profile) for force in forces]
     depths = [profile.base.depth or profile.base.width for profile in profiles]
     pitch = max(profile.base.width for profile in profiles) + _SPACING
     width = max(4 * _MARGIN, 2 * _MARGIN + pitch * max(force.count for force in forces))
-    rows = _MARGIN, _MARGIN + depths[0] // 2 + matchup.apart + depths[1] // 2
+    touching = depths[0] // 2 + depths[1] // 2
+    apart = max(touching, matchup.apart) if staging.between_centres else touching + matchup.apart
+    rows = _MARGIN, _MARGIN + apart
     sides = []
     for name, edge, force, row in zip(
         (ATTACKER, TARGET), ("south", "north"), forces, rows, strict=True
     ):
+        middle = (
+            (force.count - 1) * pitch // 2
+            if staging.between_centres
+            else (force.count - 1) // 2 * pitch
+        )
         places = [
-            ((width // 2 + (index - force.count // 2) * pitch) / ONE, row / ONE)
-            for index in range(force.count)
+            ((width // 2 + index * pitch - middle) / ONE, row / ONE) for index in range(force.count)
         ]
         unit = {"name": name.title(), "pieces": {force.profile: force.count}, "positions": places}
         units = [unit | dict(staging.unit_keys) | dict(force.keys)]
         sides.append(
-            {"name": f"The {name}'s side", "edge": edge, "units": units, **staging.side_keys}
+            {
+                "name": f"The {name}'s side",
+                "edge": edge,
+                "units": units,
+                **side_keys,
+                **force.side_keys,
+            }
         )
     document: dict[str, Any] = {
         "ruleset": matchup.ruleset,
@@ -187,7 +217,7 @@ def _scenario(matchup: Matchup, staging: Staging) -> Scenario:
         front = rows[1] - depths[1] // 2
         outline = [0, front / ONE, width / ONE, 2 * depths[1] / ONE]
         document["terrain"] = [{"kind": _cover_kind(matchup, staging), "rectangle": outline}]
-    return parse_scenario(as_toml(document))
+    return document
 
 
 def _profile(ruleset: str, name: str) -> Profile:

@@ -1,6 +1,6 @@
 """What each ruleset needs, beyond two units on a table, to come to a plain attack."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from enfilade_engine.kernel import Command
@@ -9,8 +9,11 @@ from enfilade_engine.kernel import Command
 class Staging(NamedTuple):
     cover: str = ""
     """The kind of terrain that "in cover" means; otherwise the first kind of vegetation."""
+    between_centres: bool = False
+    """Whether the book measures a range so, rather than from edge to edge."""
     keys: Mapping[str, object] = {}
-    side_keys: Mapping[str, object] = {}
+    side_keys: Sequence[Mapping[str, object]] = ({},)
+    """Alternatives for both sides, of which the first that suits both profiles is taken."""
     unit_keys: Mapping[str, object] = {}
     answers: Mapping[str, Command] = {}
     """By kind of decision, where the default would not lead to an attack."""
@@ -21,6 +24,13 @@ class Staging(NamedTuple):
 _STAGINGS = {
     "one-page": Staging("woods"),
     "railgun": Staging("light-woods"),
+    "prophecy": Staging("light-woods", between_centres=True),
+    "sol-prime": Staging(
+        "woods",
+        between_centres=True,
+        unit_keys={"overwatch": False},
+        side_keys=[{"technology": level} for level in ("basic", "laser", "plasma")],
+    ),
 }
 
 

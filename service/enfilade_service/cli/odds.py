@@ -66,7 +66,9 @@ def odds(
     ] = None,
     apart: Annotated[
         float | None,
-        typer.Option("--range", min=0, max=900, help="Edge to edge.", rich_help_panel=_MATCHUP),
+        typer.Option(
+            "--range", min=0, max=900, help="As the book measures it.", rich_help_panel=_MATCHUP
+        ),
     ] = None,
     cover: Annotated[
         bool, typer.Option("--cover", help="The target is in cover.", rich_help_panel=_MATCHUP)
@@ -77,13 +79,17 @@ def odds(
     attacker: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="KEY=VALUE", help="A key of the attacker's unit.", rich_help_panel=_MATCHUP
+            metavar="KEY=VALUE",
+            help="A key of the attacker's unit, or side.KEY.",
+            rich_help_panel=_MATCHUP,
         ),
     ] = None,
     target: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="KEY=VALUE", help="A key of the target's unit.", rich_help_panel=_MATCHUP
+            metavar="KEY=VALUE",
+            help="A key of the target's unit, or side.KEY.",
+            rich_help_panel=_MATCHUP,
         ),
     ] = None,
     house_rules: HouseRules = None,
@@ -139,7 +145,9 @@ def _force(word: str, keys: Sequence[str] | None) -> Force:
     profile, colon, count = word.partition(":")
     if colon and not (re.fullmatch(r"[0-9]{1,3}", count) and 1 <= int(count) <= 100):
         raise Refusal("out-of-bounds", f"Write PROFILE:COUNT, from 1 to 100, not {word[:100]!r}.")
-    return Force(profile, int(count or 1), read_settings(keys))
+    given = read_settings(keys)
+    of_side = {key[5:]: given.pop(key) for key in list(given) if key.startswith("side.")}
+    return Force(profile, int(count or 1), given, of_side)
 
 
 def _position(source: str, version: int | None, seed: int, house_rules: list[str] | None) -> Game:
