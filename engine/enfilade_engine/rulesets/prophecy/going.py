@@ -7,13 +7,26 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from enfilade_engine.kernel import ONE, Area, Ground, Point, Rate, Unit, distance
+from enfilade_engine.kernel import (
+    ONE,
+    Area,
+    Ground,
+    Path,
+    Point,
+    Rate,
+    Unit,
+    bearing,
+    distance,
+    offset,
+)
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Going, Rates
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.units import has_condition, mid_point, model_of, riding
 
 OPEN_WATER = (t.CALM_WATER.name, t.ROUGH_WATER.name)
+_NEAR_ENOUGH = ONE
+_VEERS = (20, -20, 45, -45, 70, -70)
 _WORST_LAST = get_args(Going)
 
 
@@ -71,6 +84,22 @@ def gait_of(table: Battle, unit: Unit, transport: str | None = None) -> Gait:
     return Gait(rates, going, airborne, transport == "boats")
 
 
+class _UnitGround(Ground):
+    def head_for(self, start: Point, goal: Point, allowance: int) -> Path:
+        """Veers round what is in the way. Seeking a whole route among massed models is slow."""
+        goal = self.terrain.clamp(goal, self.margin)
+        straight = self.as_far_as((start, goal), allowance)
+        arrived = distance(straight[-1], goal) <= _NEAR_ENOUGH
+        if arrived or not self.affords(straight, allowance - _NEAR_ENOUGH):
+            return straight
+        heading, length = bearing(start, goal), distance(start, goal)
+        veering = (
+            self.as_far_as((start, offset(start, heading + turn, length)), allowance)
+            for turn in _VEERS
+        )
+        return min((straight, *veering), key=lambda path: distance(path[-1], goal))
+
+
 def ground_for(table: Battle, unit: Unit, *, to_the_edge: bool = False) -> Ground:
     """For the unit's mid-point. Enemy ground units bar the way of ground units."""
     gait, start = gait_of(table, unit), mid_point(table, unit)
@@ -78,7 +107,7 @@ def ground_for(table: Battle, unit: Unit, *, to_the_edge: bool = False) -> Groun
     reach = max(gait.rates.easy, gait.allowance) + 3 * ONE
     enemies = () if gait.airborne else table.enemies(unit.side)
     obstacles = [p for p in enemies if not p.elevation and distance(start, p.at) <= reach]
-    return Ground(
+    return _UnitGround(
         table.terrain,
         gait.rate,
         obstacles=obstacles,

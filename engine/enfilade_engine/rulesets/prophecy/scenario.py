@@ -55,6 +55,8 @@ class Options(Plan, frozen=True, kw_only=True):
     fight_on: bool = False
     agreed_draws: bool = False
     scoring: bool = False
+    tie_break: bool = False
+    """Not the book's: if time runs out with no winner, the higher score wins, however low."""
 
 
 class ProphecyUnit(UnitPlan, frozen=True, kw_only=True):

@@ -135,6 +135,9 @@ def _end(table: Battle, winners: Sequence[str], reason: str) -> None:
             if best > 0 and best - worst > table.scenario.charts.winning_margin
             else []
         )
+    if reason == "turn-limit" and len(winners) != 1 and table.scenario.options.tie_break:
+        scores = _scores(table)
+        winners, reason = leaders(scores), "tie-break"
     table.end_game(winners if len(winners) == 1 else [], reason, scores)
 
 
