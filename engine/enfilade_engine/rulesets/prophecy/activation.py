@@ -92,7 +92,9 @@ def _activate(table: Battle, unit: Unit) -> None:
 def _appear(table: Battle, unit: Unit) -> None:
     if unit.hidden:
         bring_to_light(table, unit)
-        table.set(unit, t.APPEARED, True)
+        outer = carrier_of(table, unit) or unit
+        for appearing in (outer, *cargo(table, outer)):
+            table.set(appearing, t.APPEARED, True)
 
 
 def activation_orders(table: Battle, battalion: Unit) -> list[Order]:

@@ -67,12 +67,7 @@ def position_outline(table: Battle, unit: Unit) -> Polygon:
 
 
 def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
-    grounded = [
-        unit
-        for unit in units
-        if not flight(table, unit) and not unit[t.SUBMERGED] and may_move(unit)
-    ]
-    idle = [unit for unit in grounded if is_idle(unit)]
+    idle = [u for u in units if is_idle(u) and not flight(table, u) and not u[t.SUBMERGED]]
     diggers = [
         u
         for u in idle
@@ -88,7 +83,7 @@ def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
 
     return [
         *unit_order(
-            table, t.MAKE_SMOKE, "PW-49", grounded, partial(_make_smoke, table), screen_slots
+            table, t.MAKE_SMOKE, "PW-49", idle, partial(_make_smoke, table), screen_slots
         ),
         *unit_order(
             table, t.DIG_IN, "PW-38", diggers, lambda unit, answer: table.set(unit, t.DIGGING, True)

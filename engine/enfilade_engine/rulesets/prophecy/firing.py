@@ -40,7 +40,8 @@ def declared_by(unit: Unit) -> list[Shot]:
 
 
 def is_artillery(table: Battle, unit: Unit) -> bool:
-    return model_of(table, unit).weapon == "artillery"
+    """PW-86: ECM takes the place of the guns."""
+    return model_of(table, unit).weapon == "artillery" and unit[t.WARHEAD] != "ecm"
 
 
 def is_able_to_fire(table: Battle, unit: Unit) -> bool:
@@ -69,28 +70,28 @@ def is_fair_game(table: Battle, firer: Unit, target: Unit) -> bool:
     )
 
 
-def in_sights(survey: Survey, firer: Unit, among: Sequence[Unit] | None = None) -> Iterator[Unit]:
-    enemies = survey.enemies_of(firer) if among is None else among
+def in_sights(survey: Survey, firer: Unit) -> Iterator[Unit]:
+    enemies = survey.enemies_of(firer)
     return (e for e in enemies if survey.sees(firer, e) and is_fair_game(survey.table, firer, e))
 
 
-def targets_for(survey: Survey, firer: Unit, among: Sequence[Unit] | None = None) -> list[Unit]:
+def targets_for(survey: Survey, firer: Unit) -> Iterable[Unit]:
     """PW-46."""
-    targets = list(in_sights(survey, firer, among))
-    if not (targets and survey.table.scenario.options.priority_fire):
-        return targets
+    if not survey.table.scenario.options.priority_fire:
+        return in_sights(survey, firer)
+    targets = list(in_sights(survey, firer))
     attackers = [e for e in targets if e.id in firer[t.ATTACKERS] + firer[t.EARLIER_ATTACKERS]]
-    nearest = min(survey.apart(firer, target) for target in targets)
+    nearest = min((survey.apart(firer, target) for target in targets), default=0)
     return attackers or [target for target in targets if survey.apart(firer, target) == nearest]
 
 
-def fire_orders(
-    survey: Survey, units: Sequence[Unit], among: Sequence[Unit] | None = None
-) -> list[Order]:
+def fire_orders(survey: Survey, units: Sequence[Unit], *, at_aircraft: bool = False) -> list[Order]:
     table = survey.table
-    firers = [
-        unit for unit in units if has_a_shot(table, unit) and any(in_sights(survey, unit, among))
-    ]
+
+    def targets(unit: Unit) -> Iterator[Unit]:
+        return (e for e in targets_for(survey, unit) if not at_aircraft or flight(table, e))
+
+    firers = [unit for unit in units if has_a_shot(table, unit) and any(targets(unit))]
     rule = "PW-46" if table.scenario.options.priority_fire else "PW-42"
 
     def estimate(unit: Unit, answer: Answer) -> Estimate:
@@ -104,7 +105,7 @@ def fire_orders(
         "PW-39",
         firers,
         lambda unit, answer: declare(table, unit, Shot(t.FIRE.name, answer.one("target"), unit.id)),
-        lambda unit, answer: [OneOf("target", targets_for(survey, unit, among), rule=rule)],
+        lambda unit, answer: [OneOf("target", list(targets(unit)), rule=rule)],
         estimate=estimate,
         trial=lambda view, answer: shoot(
             view, answer.one("unit"), answer.one("target"), answer.one("unit")

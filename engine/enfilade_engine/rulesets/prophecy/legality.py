@@ -161,7 +161,7 @@ def unit_faults(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUn
             yield key, f"This needs the option {option}."
     if unit.transport != "none" and not model.on_foot:
         yield "transport", "Only infantry have a transport."
-    if unit.off_table and model.weapon != "artillery":
+    if unit.off_table and (model.weapon != "artillery" or unit.warhead == "ecm"):
         yield "off_table", "Only artillery can be off the table."
     hold = (
         0

@@ -42,7 +42,7 @@ def roll_for_loyalty(table: Battle, unit: Unit) -> None:
 
     roll = Roll(table, "PW-81", "for loyalty", unit, sides=10, modifiers=applied)
     result = roll.read(result_of, needed=charts.mercenaries_carry_on)
-    table.set(unit, t.WAVERING, result == "no-advance")
+    table.set(unit, t.WAVERING, result == "no-advance" or unit[t.WAVERING])
     table.set(unit, t.LEAVING, result == "leave")
     if result != "carry-on":
         table.clear(unit, t.ON_PLAN)

@@ -62,7 +62,22 @@ def exit_edge(table: Battle, unit: Unit) -> str:
 def mission_goals(table: Battle, unit: Unit) -> list[Point]:
     if edge := exit_edge(table, unit):
         return [edge_point(table, edge, mid_point(table, unit))]
+    if table.state[t.MISSION] == "defectors" and not (flight(table, unit) or _all_found(table)):
+        start = mid_point(table, unit)
+        edges = [area.outline.nearest_edge_point(start) for area in _to_search(table, unit.side)]
+        return sorted(edges, key=partial(distance, start))[:2]
     return []
+
+
+def _all_found(table: Battle) -> bool:
+    found = table.state[t.DEFECTORS_SHOT] + sum(unit[t.DEFECTORS] for unit in table.units.values())
+    return found >= table.scenario.charts.defectors
+
+
+def _to_search(table: Battle, side: str) -> list[Area]:
+    """No feature is searched again until the side has tried them all."""
+    features = [area for area in table.terrain.areas if area.kind in HIDING_PLACES]
+    return [area for area in features if area.id not in table.sides[side][t.SEARCHED]] or features
 
 
 def towns(table: Battle) -> list[Area]:
@@ -157,20 +172,15 @@ def raze(table: Battle, firer: Unit, shot: Shot) -> None:
 def _search_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
     """PW-113."""
     charts, side = table.scenario.charts, table.sides[table.state.active_side]
-    found = table.state[t.DEFECTORS_SHOT] + sum(unit[t.DEFECTORS] for unit in table.units.values())
-    features = [area for area in table.terrain.areas if area.kind in HIDING_PLACES]
-    untried = [area for area in features if area.id not in side[t.SEARCHED]]
+    features = [] if _all_found(table) else _to_search(table, side.id)
 
     def at_hand(unit: Unit) -> list[Area]:
-        return [
-            area
-            for area in untried or features
-            if any(touches(m, area.outline) for m in table.standing(unit))
-        ]
+        return [area for area in features if any(touches(m, area.outline) for m in table.standing(unit))]
 
     def search(unit: Unit, answer: Answer) -> None:
+        feature, tried = answer.one("feature"), side[t.SEARCHED]
         table.set(unit, t.FIRED, True)
-        table.set(side, t.SEARCHED, (*(side[t.SEARCHED] if untried else ()), answer.one("feature")))
+        table.set(side, t.SEARCHED, (feature,) if feature in tried else (*tried, feature))
         with table.action("search", unit, "PW-113"):
             _roll_to_find(table, unit)
 
@@ -183,7 +193,7 @@ def _search_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
         table,
         t.SEARCH,
         "PW-113",
-        [unit for unit in free if found < charts.defectors and at_hand(unit)],
+        [unit for unit in free if at_hand(unit)],
         search,
         lambda unit, answer: [OneOf("feature", at_hand(unit))],
         estimate=lambda unit, answer: Estimate(needed=charts.defector_found_on),

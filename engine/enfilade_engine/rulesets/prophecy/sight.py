@@ -129,6 +129,13 @@ class Stance:
         sheltered = not target.mostly(seen) or target._is_sheltered_from(self.at)
         return Sight.COVER if sheltered and not target.flight else Sight.CLEAR
 
+    def sees(self, target: "Stance") -> bool:
+        """`sight_of`, stopping at the first model seen where it can."""
+        plain = not any(s.flight or s.deep_in_cover or s.unit[t.SUBMERGED] for s in (self, target))
+        if plain:
+            return any(self._has_line_to(m.at, target.level) for m in target.models)
+        return bool(self.sight_of(target))
+
     def sees_point(self, point: Point) -> bool:
         if self.unit[t.SUBMERGED] or self.deep_in_cover:
             return False
@@ -202,7 +209,7 @@ class Survey:
     def sees(self, observer: Unit, target: Unit) -> bool:
         pair = observer.id, target.id
         if pair not in self._seen:
-            self._seen[pair] = bool(self.stance(observer).sight_of(self.stance(target)))
+            self._seen[pair] = self.stance(observer).sees(self.stance(target))
         return self._seen[pair]
 
     def apart(self, unit: Unit, other: Unit) -> int:

@@ -123,8 +123,8 @@ def _orders(table: Battle, battalion: Unit) -> list[Order]:
             + mission_orders(survey, activated)
         )
     still = [u for u in activated if not (u[t.MOVED] or u[t.CHANGED_MODE] or u[t.DELAYED])]
-    aircraft = [enemy for enemy in known_enemies(table, battalion.side) if flight(table, enemy)]
-    return fire_orders(survey, still, aircraft) + delay_orders(table, still)
+    aloft = any(flight(table, enemy) for enemy in known_enemies(table, battalion.side))
+    return fire_orders(survey, still if aloft else [], at_aircraft=True) + delay_orders(table, still)
 
 
 def _begin_round(table: Battle) -> Procedure[None]:
@@ -140,6 +140,7 @@ def _begin_round(table: Battle) -> Procedure[None]:
         yield from check_coherency(table)
     for unit in in_play(table, side.id):
         if unit[t.WAVERING]:
+            table.clear(unit, t.WAVERING)
             roll_for_loyalty(table, unit)
     roll_activation_points(table, side.id)
     activate_for_free(table, side.id)
