@@ -187,7 +187,8 @@ def test_a_march_is_secret_costs_five_and_is_announced_a_round_ahead():
 def test_a_march_arrives_before_points_are_rolled(flank, zone):
     drill = reach(marching(flank).do("call-march", company="red.company.c1"), "deploy", 3)
     assert (drill.slot("deploy").region.box, len(drill.rolls("PW-15"))) == (zone, 2)
-    assert cost(drill.default(), "c1") == (0 if flank == "home" else 2)
+    reach(drill.default(), "movement" if flank == "home" else "activation")
+    assert (present(drill, "c1"), cost(drill, "c1")) == (True, 0 if flank == "home" else 2)
 
 
 @pytest.mark.rule("PW-14")
@@ -247,7 +248,10 @@ def test_other_activation_rolls(keys, expected):
 
 @pytest.mark.rule("PW-18")
 def test_an_erratic_force_rolls_a_d12():
-    assert points(duel(red_keys={"activation_dice": 1, "activation_die": 12}, dice={"PW-15": [11]})) == 11
+    assert (
+        points(duel(red_keys={"activation_dice": 1, "activation_die": 12}, dice={"PW-15": [11]}))
+        == 11
+    )
 
 
 @pytest.mark.rule("PW-21")

@@ -524,7 +524,12 @@ def test_the_nuclear_rings():
 @pytest.mark.rule("PW-46")
 def test_holding_aa_fire_back_does_not_escape_priority_fire():
     blue = [unit("b", "medium-vtol", (50, 60)), unit("c", at=(50, 30))]
-    assert "fire" not in reach(battle(unit("a", at=(50, 10)), blue, options="priority_fire"), "overwatch").verbs
+    assert (
+        "fire"
+        not in reach(
+            battle(unit("a", at=(50, 10)), blue, options="priority_fire"), "overwatch"
+        ).verbs
+    )
 
 
 @pytest.mark.rule("PW-86")

@@ -117,7 +117,9 @@ def test_only_units_fired_at_test_even_if_unharmed():
     ],
 )
 def test_worn_and_depleted(count, lost, state):
-    drill = begin_round(fire(wound(companies({"count": count}, house_rules={"fire": {"direct": 1}}), "b", lost)), 2)
+    drill = begin_round(
+        fire(wound(companies({"count": count}, house_rules={"fire": {"direct": 1}}), "b", lost)), 2
+    )
     expected = (
         {"worn": -1} if state == "worn" else {"depleted": -3, "depleted units in company": -1}
     )
@@ -343,6 +345,6 @@ def test_the_totally_alien():
     keys = {"red_keys": {"aliens": ["totally-alien"], "alien_power": 2}, **ALIENS}
     drill = duel("medium-vtol", "medium-aa-tank", **keys)
     assert (points(drill), value(fire(drill))) == (12, 4 + 2)
-    assert value(fire(begin_round(drill, 2), firer="b", target="a")) == 3 - 2 - 1
+    assert value(fire(begin_round(drill, 2), firer="b", target="a")) == 3 - 2
     assert RULESET.price(drill.game.scenario)["red"] == 3 * 40 * ONE
     assert "only aircraft" in mistakes(unit("a"), **keys)

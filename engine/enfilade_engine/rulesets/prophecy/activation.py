@@ -18,6 +18,7 @@ from enfilade_engine.rulesets.prophecy.orders import (
 )
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.units import (
+    cargo,
     carrier_of,
     formations,
     has_condition,

@@ -32,7 +32,7 @@ from enfilade_engine.rulesets.prophecy.going import is_open_water
 from enfilade_engine.rulesets.prophecy.orders import Order, unit_order
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.sight import Stance
-from enfilade_engine.rulesets.prophecy.units import flight, in_play, is_idle, may_move, mid_point
+from enfilade_engine.rulesets.prophecy.units import flight, in_play, is_idle, mid_point
 
 
 def lay_feature(
@@ -82,9 +82,7 @@ def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
             yield Facing("toward", default=facing_of(table, unit))
 
     return [
-        *unit_order(
-            table, t.MAKE_SMOKE, "PW-49", idle, partial(_make_smoke, table), screen_slots
-        ),
+        *unit_order(table, t.MAKE_SMOKE, "PW-49", idle, partial(_make_smoke, table), screen_slots),
         *unit_order(
             table, t.DIG_IN, "PW-38", diggers, lambda unit, answer: table.set(unit, t.DIGGING, True)
         ),

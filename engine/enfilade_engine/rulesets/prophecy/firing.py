@@ -1,6 +1,6 @@
 """Declaring fire, and resolving a shot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from enfilade_engine.kernel import Answer, Estimate, OneOf, Option, Point, SomeOf, Unit, offset

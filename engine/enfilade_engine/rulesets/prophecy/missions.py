@@ -1,6 +1,7 @@
 """What the ten random scenarios ask units to do: leave the table, raze towns and search."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ from enfilade_engine.kernel import (
     Point,
     Roll,
     Unit,
+    distance,
     edge_point,
     touches,
     traits,
@@ -175,7 +177,9 @@ def _search_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
     features = [] if _all_found(table) else _to_search(table, side.id)
 
     def at_hand(unit: Unit) -> list[Area]:
-        return [area for area in features if any(touches(m, area.outline) for m in table.standing(unit))]
+        return [
+            area for area in features if any(touches(m, area.outline) for m in table.standing(unit))
+        ]
 
     def search(unit: Unit, answer: Answer) -> None:
         feature, tried = answer.one("feature"), side[t.SEARCHED]

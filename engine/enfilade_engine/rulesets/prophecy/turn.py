@@ -124,7 +124,9 @@ def _orders(table: Battle, battalion: Unit) -> list[Order]:
         )
     still = [u for u in activated if not (u[t.MOVED] or u[t.CHANGED_MODE] or u[t.DELAYED])]
     aloft = any(flight(table, enemy) for enemy in known_enemies(table, battalion.side))
-    return fire_orders(survey, still if aloft else [], at_aircraft=True) + delay_orders(table, still)
+    return fire_orders(survey, still if aloft else [], at_aircraft=True) + delay_orders(
+        table, still
+    )
 
 
 def _begin_round(table: Battle) -> Procedure[None]:
