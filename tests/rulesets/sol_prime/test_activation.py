@@ -206,3 +206,8 @@ def test_the_larger_surviving_share_wins_on_time():
         ("red",),
         {"red": 1000, "blue": 500},
     )
+
+
+def test_a_profile_of_the_scenario_takes_its_role_from_its_kind():
+    drill = battle([unit("a", TANK, (50, 10)), unit("c", {"kind": "bomber"})])
+    assert (drill.piece("a.1").role, drill.piece("c.1").role) == ("vehicle", "aircraft")

@@ -11,6 +11,7 @@ from tests.rulesets.sol_prime.positions import (
     go,
     harm,
     kill,
+    mistake,
     next_cycle,
     unit,
 )
@@ -279,3 +280,16 @@ def test_counterbattery_modifiers_and_a_target_on_the_table():
         "towed target": 2,
     }
     assert harm(drill, "a.1") == "destroyed"
+
+
+@pytest.mark.rule("SP-67")
+@pytest.mark.parametrize("behind", [1, 100])
+def test_an_off_table_battery_is_asked_to_reply_whether_or_not_it_is_in_range(behind):
+    blue = unit("b", gun(range=100), off_table=behind, overwatch=True)
+    drill = go(battle(unit("a", gun(), (50, 10)), blue, dice={"SP-60": [10]}), "a")
+    assert drill.do("bombard", at=MARK).decision.kind == "counterbattery"
+
+
+def test_a_new_calibre_needs_a_rating_for_every_technology():
+    siege = {"radius": 4, "rocket_radius": 5, "minimum": 9, "vehicle": {"basic": 3}, "infantry": {}}
+    assert "calibres.siege.vehicle.laser" in mistake([], house_rules={"calibres.siege": siege})

@@ -153,3 +153,10 @@ def test_an_engineer_stops_beside_a_structure_and_blows_two_sections_on_leaving(
     assert drill.refused("demolish", sections=["b.1", "b.2", "b.3"]).code == "wrong-count"
     drill.do("demolish", sections=["b.1", "b.2"])
     assert [harm(drill, f"b.{n}") for n in (1, 2, 3)] == ["destroyed", "none", "none"]
+
+
+@pytest.mark.rule("SP-78")
+def test_a_squad_unloaded_into_a_minefield_risks_it_once():
+    drill = mined("apc", y=12.6, friends=[unit("p", "infantry", aboard="a")], always={"SP-78": [6]})
+    assert len(drill.do("unload", at=at(50, 11)).rolls("SP-78")) == 1
+    assert len(drill.do("move", stand="p.1", path=at(50, 12)).rolls("SP-78")) == 1

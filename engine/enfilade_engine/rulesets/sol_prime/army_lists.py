@@ -8,7 +8,7 @@ from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.charts import Charts
 from enfilade_engine.rulesets.sol_prime.profiles import AIRCRAFT, INFANTRY, VEHICLES, Stand
 from enfilade_engine.rulesets.sol_prime.scenario import Army, Platoon, SolPrimeScenario
-from enfilade_engine.rulesets.sol_prime.weapons import Technology
+from enfilade_engine.rulesets.sol_prime.weapons import TECHNOLOGIES, Technology
 
 _KeyPath = tuple[str | int, ...]
 _COUNTERS = (t.MINEFIELD.name, t.IMPACT.name)
@@ -27,6 +27,9 @@ def price(scenario: SolPrimeScenario) -> dict[str, int]:
 
 
 def check(scenario: SolPrimeScenario) -> Iterator[Mistake]:
+    if missing := list(_missing_rows(scenario.charts)):
+        yield Mistake(("house_rules",), f"The charts lack {', '.join(missing)}.")
+        return
     for name, stand in scenario.profiles.items():
         for problem in _design_faults(scenario.charts, stand):
             yield Mistake(("profiles", name), problem)
@@ -47,6 +50,13 @@ def check(scenario: SolPrimeScenario) -> Iterator[Mistake]:
             yield from (
                 Mistake(("sides", s), problem) for problem in _upkeep_faults(scenario, army)
             )
+
+
+def _missing_rows(charts: Charts) -> Iterator[str]:
+    """A calibre that a house rule adds must be rated at every technology level."""
+    for name, calibre in charts.calibres.items():
+        for target, ratings in (("vehicle", calibre.vehicle), ("infantry", calibre.infantry)):
+            yield from (f"calibres.{name}.{target}.{x}" for x in TECHNOLOGIES if x not in ratings)
 
 
 def _stands(scenario: SolPrimeScenario, *platoons: Platoon) -> list[Stand]:

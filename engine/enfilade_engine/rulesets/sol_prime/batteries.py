@@ -107,7 +107,7 @@ def _reply_option(table: Battle, guns: Sequence[Piece], fired: Sequence[Piece]) 
             for target in fired
             if not (target.removed or target.carrier)
             and any(
-                not target.position or reaches(table, gun, target.at)
+                not (gun.position and target.position) or reaches(table, gun, target.at)
                 for gun in _watching(table, battery)
             )
         ]

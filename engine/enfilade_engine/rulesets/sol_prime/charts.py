@@ -9,7 +9,6 @@ from enfilade_engine.kernel import ONE, Count, Degrees, Length, Plan
 from enfilade_engine.rulesets.sol_prime.weapons import WEAPONS, Weapon, WeaponName
 
 Cover = Literal["none", "light", "medium", "heavy", "very-heavy"]
-COVERS: tuple[Cover, ...] = ("none", "light", "medium", "heavy", "very-heavy")
 Size = Literal["very-small", "small", "normal", "large", "very-large"]
 SIZES: tuple[Size, ...] = ("very-small", "small", "normal", "large", "very-large")
 Drive = Literal["tracked", "wheeled", "hover", "foot", "jet"]

@@ -33,6 +33,7 @@ from enfilade_engine.rulesets.sol_prime.blasts import blast, caught_in
 from enfilade_engine.rulesets.sol_prime.casualties import harm_chart
 from enfilade_engine.rulesets.sol_prime.cover import cover_at
 from enfilade_engine.rulesets.sol_prime.firing import Gunnery, one_of
+from enfilade_engine.rulesets.sol_prime.mines import set_down_among_mines
 from enfilade_engine.rulesets.sol_prime.overwatch import draw_fire
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import FLYING, allowance, armour, profile
@@ -277,4 +278,5 @@ class _Flight:
         squad = self.table.pieces[answer.one("stand")]
         self.table.place(squad, answer.point("at"), self.plane.facing)
         self.table.set(squad, t.DROPPED, True)
+        yield from set_down_among_mines(self.table, squad, [])
         yield from draw_fire(self.table, squad, "drop")

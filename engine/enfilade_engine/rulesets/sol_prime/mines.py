@@ -103,6 +103,16 @@ def _is_within(middle: Point, radius: int, point: Point) -> bool:
     return distance(middle, point) < radius
 
 
+def set_down_among_mines(table: Battle, stand: Piece, risked: list[str]) -> Procedure[bool]:
+    """SP-78, for a stand unloaded or dropped. Adds to `risked`; true if it strikes a mine."""
+    for field in counters(table, t.MINEFIELD.name):
+        if _is_within(centre(field), table.scenario.charts.engineering.mine_radius, stand.at):
+            risked.append(field.id)
+            if (yield from risk_mines(table, stand, field)):
+                return True
+    return False
+
+
 def risk_mines(table: Battle, stand: Piece, field: Area) -> Procedure[bool]:
     """SP-78, SP-79. True if the stand strikes a mine."""
     strength = field[t.STRENGTH]

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from enfilade_engine.kernel import ONE, Base, Count, Length, Plan, Profile, named
 from enfilade_engine.rulesets.sol_prime.charts import Cover, Size
@@ -20,6 +21,8 @@ Installation = Literal[
 INFANTRY = ("infantry", "heavy-weapons", "mobile-infantry", "powersuit")
 JET_INFANTRY = ("mobile-infantry", "powersuit")
 VEHICLES = ("tank", "tank-destroyer", "apc", "walker", "air-defense", "vehicle")
+AIRFIELDS = ("vtol-pad", "fighter-strip", "bomber-strip")
+"""Flat installations, which neither block sight nor hold a squad."""
 AIRCRAFT = ("fighter", "bomber", "air-transport")
 
 
@@ -60,6 +63,19 @@ class Stand(Profile, frozen=True, kw_only=True):
     garage: bool = False
     """A section that a vehicle can enter."""
 
+    def __post_init__(self) -> None:
+        # A scenario's own profile need not repeat what its kind already says.
+        if self.role == "infantry" and self.kind not in INFANTRY:
+            force_setattr(self, "role", _role_of(self))
+
+
+def _role_of(stand: Stand) -> str:
+    if stand.kind in (*AIRCRAFT, "vtol"):
+        return "aircraft"
+    if stand.kind == "structure":
+        return "structure"
+    return "artillery" if stand.kind == "towed" or stand.ordnance else "vehicle"
+
 
 _OURS = "Every value is ours."
 _SQUAD = (
@@ -70,15 +86,11 @@ _WORKS = "The armour and what it does are the book's; size, arms and points are 
 
 
 def _stand(name: str, kind: Kind, points: int, *arms: str | Mount, **values: Any) -> Stand:
-    usual: dict[str, Any] = {"role": "vehicle", "note": _OURS}
+    usual: dict[str, Any] = {"note": _OURS}
     if kind in INFANTRY:
-        usual = {"role": "infantry", "base": Base(750), "note": _SQUAD}
+        usual = {"base": Base(750), "note": _SQUAD}
     elif kind == "structure":
-        usual = {"role": "structure", "base": Base(1500), "note": _WORKS}
-    elif kind in (*AIRCRAFT, "vtol"):
-        usual["role"] = "aircraft"
-    elif kind == "towed" or "ordnance" in values:
-        usual["role"] = "artillery"
+        usual = {"base": Base(1500), "note": _WORKS}
     mounts = tuple(Mount(arm) if isinstance(arm, str) else arm for arm in arms)
     return Stand(name=name, kind=kind, points=points * ONE, mounts=mounts, **usual | values)
 

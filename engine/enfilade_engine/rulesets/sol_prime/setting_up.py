@@ -32,6 +32,7 @@ from enfilade_engine.rulesets.sol_prime.close_combat import vehicles_to_escort
 from enfilade_engine.rulesets.sol_prime.going import can_stand, walls_of
 from enfilade_engine.rulesets.sol_prime.mines import lay_minefields
 from enfilade_engine.rulesets.sol_prime.platoons import fix_activation_modifiers
+from enfilade_engine.rulesets.sol_prime.profiles import AIRFIELDS
 from enfilade_engine.rulesets.sol_prime.rule_index import RULES
 from enfilade_engine.rulesets.sol_prime.scenario import Army, Battle, Platoon
 from enfilade_engine.rulesets.sol_prime.stands import (
@@ -50,7 +51,6 @@ VOCABULARY = Vocabulary.of(RULES, t)
 _ZONE_DEPTH = 6 * ONE
 _SPACING = ONE // 2
 _WALL_WIDTH = ONE // 5
-_FLAT = ("vtol-pad", "fighter-strip", "bomber-strip")
 
 
 def set_up(table: Battle) -> Procedure[None]:
@@ -165,7 +165,7 @@ def _build(table: Battle, plan: Platoon) -> None:
     sections = table.standing(table.units[plan.id])
     for section in sections:
         base = section.base
-        if profile(table, section).installation not in _FLAT:
+        if profile(table, section).installation not in AIRFIELDS:
             outline = (
                 rectangle(section.at, base.width, base.depth, section.facing)
                 if base.depth

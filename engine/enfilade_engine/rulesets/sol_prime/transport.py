@@ -22,7 +22,9 @@ from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
 from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.going import can_stand
+from enfilade_engine.rulesets.sol_prime.mines import set_down_among_mines
 from enfilade_engine.rulesets.sol_prime.overwatch import draw_fire
+from enfilade_engine.rulesets.sol_prime.profiles import AIRFIELDS
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
     adjacent,
@@ -123,6 +125,8 @@ def unload(activation: Activation, answer: Answer) -> Procedure[None]:
     carrier = table.pieces[stand.carrier]
     table.place(stand, answer.point("at"), carrier.facing)
     _pay_for_transfer(activation, stand, carrier)
+    progress = activation[stand]
+    progress.struck_mine = yield from set_down_among_mines(table, stand, progress.minefields)
     yield from draw_fire(table, stand, "unload")
 
 
@@ -163,7 +167,11 @@ def _pay_for_transfer(activation: Activation, stand: Piece, carrier: Piece) -> N
 def enter_option(activation: Activation) -> Option | None:
     """SP-100. An enemy's section may be taken if it has neither crew nor occupant."""
     table = activation.table
-    standing = [piece for piece in table.on_table() if is_structure(table, piece)]
+    standing = [
+        p
+        for p in table.on_table()
+        if is_structure(table, p) and profile(table, p).installation not in AIRFIELDS
+    ]
 
     def sections(stand: Piece) -> list[Piece]:
         if (
