@@ -128,7 +128,13 @@ from enfilade_engine.kernel.slots import (
 from enfilade_engine.kernel.state import State
 from enfilade_engine.kernel.table import Table, traits
 from enfilade_engine.kernel.terrain import Crossing, Terrain, any_part_sees
-from enfilade_engine.kernel.victory import leaders, objective_points
+from enfilade_engine.kernel.victory import (
+    end_by_elimination,
+    end_on_points,
+    leaders,
+    objective_points,
+    surviving_share,
+)
 from enfilade_engine.kernel.vocabulary import (
     CHOOSE,
     DECLINE,
@@ -240,6 +246,8 @@ __all__ = [
     "divide_up",
     "edge_point",
     "edge_zone",
+    "end_by_elimination",
+    "end_on_points",
     "enlist",
     "events",
     "final_heading",
@@ -280,6 +288,7 @@ __all__ = [
     "stop_where_free",
     "strip",
     "suggestion",
+    "surviving_share",
     "touches",
     "touching_any",
     "towards",

@@ -2,20 +2,23 @@
 
 from fractions import Fraction
 
-from enfilade_engine.kernel import ONE, leaders, objective_points
+from enfilade_engine.kernel import (
+    end_by_elimination,
+    end_on_points,
+    objective_points,
+    surviving_share,
+)
 from enfilade_engine.rulesets.one_page.scenario import Battle
 from enfilade_engine.rulesets.one_page.terms import BAILED_OUT, EARNED
 
 
 def end_if_eliminated(table: Battle) -> None:
-    fighting = dict.fromkeys(piece.side for piece in table.pieces.values() if not piece.removed)
-    if len(fighting) < 2:
-        table.end_game(fighting, "elimination", _rounded(_scores(table)))
+    fighting = (piece for piece in table.pieces.values() if not piece.removed)
+    end_by_elimination(table, fighting, lambda: _scores(table))
 
 
 def end_on_time(table: Battle) -> None:
-    scores = _scores(table)
-    table.end_game(leaders(scores), "turn-limit", _rounded(scores))
+    end_on_points(table, _scores(table))
 
 
 def _scores(table: Battle) -> dict[str, Fraction]:
@@ -23,11 +26,6 @@ def _scores(table: Battle) -> dict[str, Fraction]:
     held, scores = objective_points(table), {}
     for side in table.sides.values():
         force = [unit for unit in table.units_of(side.id) if not unit[BAILED_OUT]]
-        left = sum(len(table.members(unit)) for unit in force)
-        share = Fraction(left, sum(len(unit.pieces) for unit in force))
-        scores[side.id] = held[side.id] + side[EARNED] + share * ONE
+        share = surviving_share([table.pieces[piece] for unit in force for piece in unit.pieces])
+        scores[side.id] = held[side.id] + side[EARNED] + share
     return scores
-
-
-def _rounded(scores: dict[str, Fraction]) -> dict[str, int]:
-    return {side: round(score) for side, score in scores.items()}

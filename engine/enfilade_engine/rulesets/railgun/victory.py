@@ -1,6 +1,10 @@
 """Ending the game. The book says only that a routed stand counts half."""
 
-from enfilade_engine.kernel import leaders, objective_points
+from enfilade_engine.kernel import (
+    end_by_elimination,
+    end_on_points,
+    objective_points,
+)
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.quality import DESTROYED, ROUTED
 from enfilade_engine.rulesets.railgun.scenario import Battle, cost_of
@@ -9,14 +13,12 @@ from enfilade_engine.rulesets.railgun.stands import in_play, profile
 
 def end_if_eliminated(table: Battle) -> None:
     """Artillery that is off the board cannot fight on alone."""
-    fighting = dict.fromkeys(stand.side for stand in in_play(table) if not stand[t.OFF_BOARD])
-    if len(fighting) < 2:
-        table.end_game(fighting, "elimination", _scores(table))
+    fighting = (stand for stand in in_play(table) if not stand[t.OFF_BOARD])
+    end_by_elimination(table, fighting, lambda: _scores(table))
 
 
 def end_on_time(table: Battle) -> None:
-    scores = _scores(table)
-    table.end_game(leaders(scores), "turn-limit", scores)
+    end_on_points(table, _scores(table))
 
 
 def _scores(table: Battle) -> dict[str, int]:
