@@ -218,3 +218,14 @@ def test_conditions_are_rolled_and_opposites_rolled_again():
             "high-morale",
         )
     ]
+
+
+@pytest.mark.rule("PW-29")
+def test_a_bought_unit_may_start_aboard_a_bought_carrier():
+    drill = shopping({}, budget=70).do("buy", profile="over-size-tank", carries=1)
+    drill.do("buy", profile="infantry", aboard="red-1-over-size-tank")
+    assert (
+        drill.refused("buy", profile="infantry", aboard="red-1-over-size-tank").code
+        == "unknown-argument"
+    )
+    assert drill.do("done").piece("red-2-infantry.1").carrier == "red-1-over-size-tank.1"

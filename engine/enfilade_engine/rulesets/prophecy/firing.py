@@ -21,6 +21,14 @@ from enfilade_engine.rulesets.prophecy.units import (
     model_of,
 )
 
+_WEAPON_NAMES = {
+    "direct": "guns",
+    "missile": "missiles",
+    "artillery": "high explosive",
+    "aa": "AA weapons",
+    "small-arms": "infantry weapons",
+}
+
 
 class Shot(NamedTuple):
     """Fire that has been declared and is still to be resolved."""
@@ -158,7 +166,9 @@ def roll_for(table: Battle, firer: Unit, value: FireValue) -> Damage:
 
 
 def weapon_name(table: Battle, firer: Unit) -> str:
-    return model_of(table, firer).weapon if firer[t.WARHEAD] == "standard" else firer[t.WARHEAD]
+    if firer[t.WARHEAD] != "standard":
+        return "ECM" if firer[t.WARHEAD] == "ecm" else "chemical weapons"
+    return _WEAPON_NAMES[model_of(table, firer).weapon]
 
 
 def _come_under_fire(table: Battle, target: Unit, firer: Unit, *, direct: bool) -> None:

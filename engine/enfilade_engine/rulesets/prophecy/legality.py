@@ -182,6 +182,22 @@ def unit_faults(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUn
         yield "pieces", refusal.message
 
 
+def has_berth(
+    scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUnit, carrier: ProphecyUnit
+) -> bool:
+    """Whether the unit can start aboard the carrier, beside the others that do."""
+    load = sum(other.aboard == carrier.id for other in side.units if other.id != unit.id)
+    if load >= carrier.carries or carrier.aboard or unit.off_table or unit.carries:
+        return False
+    return fits(
+        scenario.model_of(unit),
+        len(unit.profiles),
+        unit.transport,
+        scenario.model_of(carrier),
+        len(carrier.profiles),
+    )
+
+
 def _posting_faults(
     scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUnit
 ) -> _Findings:
@@ -198,23 +214,6 @@ def _posting_faults(
     models = [Footprint(at, model.base) for at in unit.positions]
     if len(linked_groups(models, lambda a, b: within(a, b, scenario.charts.unit_coherency))) > 1:
         yield "positions", "These models are out of unit coherency."
-    if unit.aboard:
-        carrier = next((other for other in side.units if other.id == unit.aboard), None)
-        if (
-            carrier is None
-            or carrier.aboard
-            or sum(u.aboard == unit.aboard for u in side.units) > carrier.carries
-        ):
-            yield "aboard", f"{unit.aboard!r} is not a friendly carrier with room for this unit."
-        elif (
-            unit.off_table
-            or unit.carries
-            or not fits(
-                model,
-                len(unit.profiles),
-                unit.transport,
-                scenario.model_of(carrier),
-                len(carrier.profiles),
-            )
-        ):
-            yield "aboard", f"{carrier.name} cannot carry a unit of this kind and number."
+    carriers = (other for other in side.units if other.id == unit.aboard)
+    if unit.aboard and not any(has_berth(scenario, side, unit, carrier) for carrier in carriers):
+        yield "aboard", f"{unit.aboard!r} has no room for, or cannot carry, {unit.name}."

@@ -70,6 +70,7 @@ def _formation(
 ) -> str:
     if key not in table.units:
         echelon = traits((t.ECHELON, "company" if parent else "battalion"))
+        name = f"{side.name} {name}"
         form_unit(
             table,
             Unit(

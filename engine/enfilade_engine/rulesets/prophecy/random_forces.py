@@ -24,7 +24,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Alien, Mobility
-from enfilade_engine.rulesets.prophecy.legality import clash, unit_faults
+from enfilade_engine.rulesets.prophecy.legality import clash, has_berth, unit_faults
 from enfilade_engine.rulesets.prophecy.points import (
     force_price,
     objection,
@@ -168,6 +168,7 @@ class Purchase:
             name=name,
             pieces={order["profile"]: 1 if model.over_size else order["models"]},
             company=f"Company {order.get('company', self._next_company())}",
+            aboard="" if order.get("aboard") == "none" else order.get("aboard", ""),
             off_table=order.get("posting") == "off-table",
             **{
                 key: order[key]
@@ -270,6 +271,12 @@ class Purchase:
         )
         if not model.flies:
             yield Number("company", 1, len(self.side.units) + 1, default=self._next_company())
+        plan, side = self._plan(answer.arguments), self.side
+        carriers = [
+            Choice(u.id, u.name) for u in side.units if has_berth(self.scenario, side, plan, u)
+        ]
+        if carriers:
+            yield OneOf("aboard", ["none", *carriers], default="none")
 
     def _roll_the_rest(self) -> None:
         charts, owner = self.scenario.charts, self.table.sides[self.side.id]
