@@ -4,7 +4,9 @@ python -m recording.corpus [RULESET...]
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -12,8 +14,11 @@ from typing import Annotated, NamedTuple
 import typer
 
 from enfilade_engine import (
+    Bot,
+    Command,
+    Refusal,
     Scenario,
-    get_bot,
+    Situation,
     get_ruleset,
     load_scenario,
     new_game,
@@ -22,6 +27,7 @@ from enfilade_engine import (
     ruleset_names,
     scenario_names,
 )
+from enfilade_engine.bots.random_bot import random_bot, random_command
 from enfilade_engine.kernel.events import DiceRolled
 from enfilade_replays import Replay, encode_replay, read_replay, shrink, write_replay
 from recording.dice_rules import dice_rules
@@ -29,8 +35,8 @@ from recording.ledger import altered_recordings, fault_in, read_ledger, recordin
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 MOST_BYTES = 10_000_000
-SEARCH_RECORDS = 20_000
-_FEWEST_SEEDS = 4
+PATIENCE = 5_000
+_FEWEST_SEEDS = 3
 _BYTES_TO_FILL = 1_500_000
 """Further whole games are added while a ruleset's folder is smaller than this."""
 _LARGEST_OPENING_BYTES = 150_000
@@ -39,6 +45,7 @@ _LARGEST_OPENING_BYTES = 150_000
 class Trial(NamedTuple):
     scenario: str
     seed: int
+    replay: Replay
     size: int
     rolls: dict[str, int]
     """The record in which each rule first rolls."""
@@ -67,7 +74,7 @@ def scenarios_without_a_game(folder: Path, ruleset: str) -> list[str]:
     return [name for name in _built_in(ruleset) if name not in whole]
 
 
-def top_up(folder: Path, ruleset: str, search_records: int = SEARCH_RECORDS) -> None:
+def top_up(folder: Path, ruleset: str, patience: int = PATIENCE) -> None:
     """`folder` may hold scenario files of its own, for rules that the built-in ones miss."""
     folder.mkdir(parents=True, exist_ok=True)
     _drop_stale(folder, ruleset)
@@ -75,21 +82,21 @@ def top_up(folder: Path, ruleset: str, search_records: int = SEARCH_RECORDS) -> 
     scenarios |= {f.stem: parse_scenario(f.read_bytes()) for f in sorted(folder.glob("*.toml"))}
     wanted = dice_rules(ruleset) - rules_reached(folder)
     unplayed = scenarios_without_a_game(folder, ruleset)
-    trials = list(_search(scenarios, wanted, search_records)) if wanted or unplayed else []
+    trials = list(_search(scenarios, wanted, patience)) if wanted or unplayed else []
     for name in unplayed:
         best = max((t for t in trials if t.scenario == name), key=lambda t: _worth(t, wanted))
-        _add(_play(scenarios[name], best.seed), folder / f"{name}-{best.seed}.msgpack")
+        _add(best.replay, folder / f"{name}-{best.seed}.msgpack")
         wanted -= best.rolls.keys()
     while useful := [trial for trial in trials if wanted & trial.rolls.keys()]:
         best = max(useful, key=lambda trial: _worth(trial, wanted))
         version, rule = max((best.rolls[rule], rule) for rule in wanted & best.rolls.keys())
-        part = _part(_play(scenarios[best.scenario], best.seed), version)
+        part = _part(best.replay, version)
         _add(part, folder / f"{best.scenario}-{best.seed}.{rule.lower()}.msgpack")
         wanted -= first_rolls(part).keys()
     for trial in trials[: _FEWEST_SEEDS * len(scenarios)]:
         if size_of(folder) + trial.size < _BYTES_TO_FILL:
             file = folder / f"{trial.scenario}-{trial.seed}.msgpack"
-            _add(_play(scenarios[trial.scenario], trial.seed), file)
+            _add(trial.replay, file)
     write_ledger(folder, ruleset)
 
 
@@ -120,22 +127,36 @@ def _drop_stale(folder: Path, ruleset: str) -> None:
         file.unlink()
 
 
-def _search(scenarios: dict[str, Scenario], wanted: set[str], records: int) -> Iterator[Trial]:
-    """Each scenario gets a like share of records, so that the choice is the same on any machine."""
-    spent, unseen = dict.fromkeys(scenarios, 0), set(wanted)
+def _search(scenarios: dict[str, Scenario], wanted: set[str], patience: int) -> Iterator[Trial]:
+    """It gives up after `patience` records with no new rule, so any machine makes the same choice."""
+    barren, unseen = dict.fromkeys(scenarios, 0), set(wanted)
     seeds = {name: count(1) for name in scenarios}
-    opening = list(scenarios) * _FEWEST_SEEDS
-    while opening or (unseen and sum(spent.values()) < records):
-        name = opening.pop(0) if opening else min(spent, key=spent.__getitem__)
-        replay = _play(scenarios[name], seed := next(seeds[name]))
-        trial = Trial(name, seed, sum(len(s.body) for s in replay.stored), first_rolls(replay))
-        spent[name] += len(replay.stored)
-        unseen -= trial.rolls.keys()
-        yield trial
+    opening, bot = list(scenarios) * _FEWEST_SEEDS, _curious_bot()
+    while opening or (unseen and sum(barren.values()) < patience):
+        name = opening.pop(0) if opening else min(barren, key=barren.__getitem__)
+        seed = next(seeds[name])
+        replay = Replay.of(play_out(new_game(scenarios[name], seed), bot))
+        rolls, size = first_rolls(replay), len(encode_replay(replay))
+        barren[name] = 0 if unseen & rolls.keys() else barren[name] + len(replay.stored)
+        unseen -= rolls.keys()
+        yield Trial(name, seed, replay, size, rolls)
 
 
-def _play(scenario: Scenario, seed: int) -> Replay:
-    return Replay.of(play_out(new_game(scenario, seed), get_bot("random")))
+def _curious_bot() -> Bot:
+    """The random bot, but drawn to the verbs that the search has used least."""
+    used: Counter[str] = Counter()
+
+    def choose(situation: Situation) -> Command:
+        options = [o for o in situation.decision.options if o.verb.role not in ("pass", "withdraw")]
+        command = None
+        if options and not situation.random.randrange(3):
+            with suppress(Refusal):
+                command = random_command(situation, min(options, key=lambda o: used[o.verb.name]))
+        command = command or random_bot(situation)
+        used[command.verb] += 1
+        return command
+
+    return choose
 
 
 def _worth(trial: Trial, wanted: set[str]) -> float:
@@ -154,12 +175,12 @@ def _part(replay: Replay, version: int) -> Replay:
 
 def main(
     rulesets: Annotated[list[str] | None, typer.Argument()] = None,
-    search: Annotated[
-        int, typer.Option(help="Records to play for each ruleset, at most.")
-    ] = SEARCH_RECORDS,
+    patience: Annotated[
+        int, typer.Option(help="Records to play in vain before giving up.")
+    ] = PATIENCE,
 ) -> None:
     for ruleset in rulesets or ruleset_names():
-        top_up(folder := CORPUS / ruleset, ruleset, search)
+        top_up(folder := CORPUS / ruleset, ruleset, patience)
         rules, reached, files = dice_rules(ruleset), rules_reached(folder), recordings(folder)
         print(f"{ruleset}: {len(files)} recordings, {size_of(folder):,} bytes", end="; ")
         print(

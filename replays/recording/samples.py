@@ -6,7 +6,7 @@ python -m recording.samples [RULESET...]
 import json
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -25,7 +25,11 @@ from enfilade_service.logs import configure_logs
 SAMPLES = Path(__file__).parents[1] / "samples"
 _SEED = 1
 _OPENING_COMMANDS = 12
-_MOST_FURTHER_COMMANDS = 300
+_MOST_MATCHES = 20
+
+
+class _EndedEarlyError(Exception):
+    pass
 
 
 def record_samples(folder: Path, ruleset: str) -> None:
@@ -82,6 +86,14 @@ def _finished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
 
 
 def _unfinished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
+    # A match's dice cannot be chosen, and one may end before all that it should show.
+    for seed in range(_MOST_MATCHES):
+        with suppress(_EndedEarlyError):
+            return _match(client, ruleset, seed)
+    raise SystemExit(f"No match of {ruleset} came to stand in the middle of a step.")
+
+
+def _match(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame]:
     """A match with joins, standing orders, consents, an undo and a correction, left in mid-step."""
     scenarios = {name: load_scenario(name) for name in scenario_names(ruleset)}
     name = next(key for key, s in scenarios.items() if all(side.seat_ids for side in s.sides))
@@ -93,12 +105,15 @@ def _unfinished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
         for holder in sorted(created.invitations)
     }
     referee, seats = holders["referee"], [g for holder, g in holders.items() if holder != "referee"]
-    bot = random_remote_bot(_SEED)
+    bot = random_remote_bot(seed)
 
     def play() -> None:
         seat = holders[referee.state().awaited_seat]
         decision = seat.decision()
         seat.submit(decision.id, bot(seat, decision))
+        if referee.state().HasField("result"):
+            referee.delete()
+            raise _EndedEarlyError
 
     seats[0].set_standing_orders(
         decisions_pb2.StandingOrder(response=decisions_pb2.StandingOrder.RESPONSE_ASK)
@@ -120,12 +135,10 @@ def _unfinished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
         piece=piece.id, position=piece.position, facing=piece.facing + 90
     )
     referee.correct([games_pb2.Correction(place=turned)], "It was set down facing the wrong way.")
-    for _ in range(_MOST_FURTHER_COMMANDS):
+    play()
+    while last_checkpoint(_replay(referee).records[-1].events) is not None:
         play()
-        records = _replay(referee).records
-        if last_checkpoint(records[-1].events) is None and not referee.state().HasField("result"):
-            return holders
-    raise SystemExit(f"The match of {name} never stood in the middle of a step.")
+    return holders
 
 
 def main(rulesets: Annotated[list[str] | None, typer.Argument()] = None) -> None:
