@@ -37,7 +37,7 @@ CORPUS = Path(__file__).parents[1] / "corpus"
 MOST_BYTES = 10_000_000
 PATIENCE = 5_000
 _FEWEST_SEEDS = 3
-_BYTES_TO_FILL = 1_500_000
+_BYTES_TO_FILL = 1_200_000
 """Further whole games are added while a ruleset's folder is smaller than this."""
 _LARGEST_OPENING_BYTES = 150_000
 
@@ -128,7 +128,7 @@ def _drop_stale(folder: Path, ruleset: str) -> None:
 
 
 def _search(scenarios: dict[str, Scenario], wanted: set[str], patience: int) -> Iterator[Trial]:
-    """It gives up after `patience` records with no new rule, so any machine makes the same choice."""
+    """Patience is in records with no new rule, not in time, so any machine chooses alike."""
     barren, unseen = dict.fromkeys(scenarios, 0), set(wanted)
     seeds = {name: count(1) for name in scenarios}
     opening, bot = list(scenarios) * _FEWEST_SEEDS, _curious_bot()

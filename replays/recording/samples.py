@@ -34,6 +34,14 @@ class _EndedEarlyError(Exception):
 
 def record_samples(folder: Path, ruleset: str) -> None:
     """A store of two games, their replays, and what each must always fold to."""
+    # A match's dice cannot be chosen, and one may end before it has shown all that it should.
+    for seed in range(_MOST_MATCHES):
+        with suppress(_EndedEarlyError):
+            return _record(folder, ruleset, seed)
+    raise SystemExit(f"Every match of {ruleset} ended too early.")
+
+
+def _record(folder: Path, ruleset: str, seed: int) -> None:
     with TemporaryDirectory() as scratch:
         made, store = Path(scratch) / "sample", Path(scratch) / "live.sqlite"
         made.mkdir()
@@ -42,8 +50,8 @@ def record_samples(folder: Path, ruleset: str) -> None:
             Client(server.address) as client,
         ):
             games = {
+                "unfinished": _unfinished(client, ruleset, seed),
                 "finished": _finished(client, ruleset),
-                "unfinished": _unfinished(client, ruleset),
             }
             manifest = {name: _export(made, name, holders) for name, holders in games.items()}
         with closing(sqlite3.connect(store)) as connection:
@@ -85,16 +93,8 @@ def _finished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
     return {"referee": referee}
 
 
-def _unfinished(client: Client, ruleset: str) -> dict[str, RemoteGame]:
-    # A match's dice cannot be chosen, and one may end before all that it should show.
-    for seed in range(_MOST_MATCHES):
-        with suppress(_EndedEarlyError):
-            return _match(client, ruleset, seed)
-    raise SystemExit(f"No match of {ruleset} came to stand in the middle of a step.")
-
-
-def _match(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame]:
-    """A match with joins, standing orders, consents, an undo and a correction, left in mid-step."""
+def _unfinished(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame]:
+    """A match with joins, standing orders, consents, an undo and a correction, in mid-decision."""
     scenarios = {name: load_scenario(name) for name in scenario_names(ruleset)}
     name = next(key for key, s in scenarios.items() if all(side.seat_ids for side in s.sides))
     created = client.create_game(name, match=True, title="Sample match", referee="Referee")
@@ -112,7 +112,6 @@ def _match(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame]:
         decision = seat.decision()
         seat.submit(decision.id, bot(seat, decision))
         if referee.state().HasField("result"):
-            referee.delete()
             raise _EndedEarlyError
 
     seats[0].set_standing_orders(
@@ -135,9 +134,11 @@ def _match(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame]:
         piece=piece.id, position=piece.position, facing=piece.facing + 90
     )
     referee.correct([games_pb2.Correction(place=turned)], "It was set down facing the wrong way.")
-    play()
-    while last_checkpoint(_replay(referee).records[-1].events) is not None:
+    # Best is a step with a command already in it, which some rulesets seldom have.
+    for _ in range(_OPENING_COMMANDS):
         play()
+        if last_checkpoint(_replay(referee).records[-1].events) is None:
+            break
     return holders
 
 
