@@ -158,6 +158,14 @@ def test_prose_may_change_but_a_modifier_is_reported_by_name():
     assert str(found) == 'record 3, A-1: dice_rolled.modifiers was ["-1 cover"], is ["-2 cover"]'
 
 
+def test_a_game_verifies_when_all_its_prose_has_been_reworded():
+    def reword(records):
+        for event in (event for record in records for event in record.get("events", [])):
+            event.update({key: "other words" for key in ("purpose", "prompt") if key in event})
+
+    assert verify(decode_replay(forged(encode_replay(bot_game()), reword))) is None
+
+
 def test_a_new_roll_is_blamed_rather_than_the_question_that_it_delays():
     asked, roll = e.DecisionAsked("act", "red", "red", rule="A-1"), e.DiceRolled("A-2", "", 6, (1,))
     assert first_divergence(3, [asked], [roll, asked]).rule == "A-2"
