@@ -8,7 +8,7 @@ import typer
 
 from enfilade_engine import Refusal, ScenarioError
 from enfilade_replays import ReplayError
-from enfilade_service.cli import demo, odds, replay, scenario, serve, simulate, store
+from enfilade_service.cli import demo, odds, play, replay, scenario, serve, simulate, store
 from enfilade_service.cli.common import BAD_INPUT, complain
 from enfilade_service.client import ServiceError
 from enfilade_service.settings import SettingsError
@@ -21,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(demo.demo)
+app.command()(play.play)
 app.command()(serve.serve)
 app.command()(simulate.simulate)
 app.command()(odds.odds)

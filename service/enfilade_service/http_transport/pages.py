@@ -29,7 +29,6 @@ class Pages:
         self._files = {
             prefix + file.name: file.read_bytes()
             for prefix, folder in _FOLDERS.items()
-            if folder.is_dir()
             for file in folder.iterdir()
             if PurePath(file.name).suffix in _TYPES
         }
