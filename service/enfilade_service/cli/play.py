@@ -1,5 +1,6 @@
 """`enfilade play`: finding or making a game and its seats, for the terminal client."""
 
+import os
 import secrets
 import shlex
 from collections.abc import Iterator
@@ -98,11 +99,13 @@ def play(
             ticket = urlencode({"game": keeper.id, "token": [game.token for game in games]}, True)
             say(f"To come back to this game: {_join_command(server, ticket)}")
         saver = _Saver(keeper, usual)
+        # A game of our own lives nowhere else, so find out now if it cannot be kept.
+        if keeps := bool(save or not server):
+            saver.save(str(usual), quietly=True)
         try:
             Sitting(Console(), games, saver.save).play()
         finally:
-            # A game of our own lives nowhere else.
-            if save or not server:
+            if keeps:
                 saver.save()
 
 
@@ -207,15 +210,17 @@ class _Saver:
     def __init__(self, game: RemoteGame, file: Path) -> None:
         self._game, self._file = game, file
 
-    def save(self, name: str = "") -> None:
+    def save(self, name: str = "", *, quietly: bool = False) -> None:
         """A file that is named becomes the usual one."""
-        file = Path(name).expanduser() if name else self._file
+        file = Path(os.path.expanduser(name)) if name else self._file
         file = file if file.suffix == _SAVED else file.with_name(file.name + _SAVED)
         replay = decode_replay(self._game.export_replay())
-        if name and file != self._file and file.exists() and not _is_same_game(file, replay):
-            raise ValueError(f"{file} holds something else. Save under another name.")
+        if name and file.exists() and not _is_same_game(file, replay):
+            raise FileExistsError(0, "It holds something else. Use another name.", str(file))
         write_replay(replay, file)
         self._file = file
+        if quietly:
+            return
         resume = f" To resume: {shlex.join(['enfilade', 'play', str(file)])}"
         say(f"Saved {file}.{resume * bool(replay.secret and not replay.state().result)}")
 

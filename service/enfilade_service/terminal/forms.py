@@ -54,11 +54,11 @@ class Form:
             self._ask(index)
 
     def _next_question(self) -> int | None:
-        """Details that have defaults and come last are left for the review."""
+        """A detail with a default is not asked. It can be changed by name, or in the review."""
         for index, field in enumerate(self._fields):
             names_pieces = any(choice.subject for choice in choices_of(field.slot))
-            matters = names_pieces or not self._preview.legal or self._option.role == "pass"
-            if field.argument is None and matters:
+            is_detail = field.slot.HasField("default_argument") and not names_pieces
+            if field.argument is None and (not is_detail or self._option.role == "pass"):
                 return index
         return None
 
@@ -70,10 +70,23 @@ class Form:
             self._console.say(f"{slot.label}: {slot.one_of.choices[0].label}")
             return
         how = offer(self._console, self._scene, slot, lambda choice: self._prospect(index, choice))
+        changeable = {
+            f.slot.name: at
+            for at, f in enumerate(earlier)
+            if f.argument is None and len(f.slot.one_of.choices) != 1
+        }
+        for name, at in changeable.items():
+            detail = earlier[at].slot
+            self._console.say(
+                f"{detail.label}: {argument_text(detail, detail.default_argument)}. Type {name} to change it."
+            )
         has_default = slot.HasField("default_argument")
         usual = f"; Enter for {argument_text(slot, slot.default_argument)}" * has_default
         while True:
             text = self._console.ask(f"{slot.label} ({how}{usual})")
+            if text in changeable:
+                self._ask(changeable[text])
+                return
             if text == "back" or not (text or has_default):
                 raise GoBackError
             try:

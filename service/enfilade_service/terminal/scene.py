@@ -8,7 +8,7 @@ from enfilade.v1.catalogue_pb2 import Ruleset
 from enfilade.v1.table_pb2 import Area, Piece, Point, Result, Side, State, Unit, Value
 
 Entity = Side | Unit | Piece | Area
-_AT_A_GLANCE = ("marker", "counter")
+AT_A_GLANCE = ("marker", "counter")
 
 
 def words(name: str) -> str:
@@ -89,14 +89,12 @@ class Scene:
 
     def roster(self, side: Side) -> Iterator[str]:
         yield ", ".join(
-            [side.name + " (you)" * (side.id == self.side), *self._shown(side, _AT_A_GLANCE)]
+            [side.name + " (you)" * (side.id == self.side), *self._shown(side, AT_A_GLANCE)]
         )
         for unit in self.state.units:
             if unit.side == side.id and (pieces := self.pieces_of(unit.id)):
                 members: list[Entity] = [unit, *pieces]
-                marks = dict.fromkeys(
-                    m for e in members for m in self._shown(e, _AT_A_GLANCE)
-                )
+                marks = dict.fromkeys(m for e in members for m in self._shown(e, AT_A_GLANCE))
                 where = self.whereabouts(unit.id).removeprefix(f"{self.letters[unit.id]} ")
                 strength = f"{len(pieces)}/{len(unit.pieces)}"
                 yield ", ".join(

@@ -5,14 +5,14 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 
 from enfilade.v1.decisions_pb2 import Command, Decision
-from enfilade.v1.games_pb2 import STATUS_WAITING, Game, Record
+from enfilade.v1.games_pb2 import STATUS_WAITING, Game, Proposal, Record
 from enfilade_service.client import RemoteGame, ServiceError
 from enfilade_service.terminal.arguments import argument_text
 from enfilade_service.terminal.console import Console, whole_number
 from enfilade_service.terminal.forms import Form, GoBackError
 from enfilade_service.terminal.map import show_table
 from enfilade_service.terminal.orders import change_orders
-from enfilade_service.terminal.scene import Scene
+from enfilade_service.terminal.scene import AT_A_GLANCE, Scene
 
 _RECORDS_RECALLED = 10
 _EVENT_COLOURS = {"dice_rolled": "cyan", "piece_removed": "red", "phase_begun": "bright_white"}
@@ -45,6 +45,7 @@ class Sitting:
         self._sides = {seat.id: seat.side for seat in info.seats}
         self._ruleset = next(r for r in games[0].client.rulesets() if r.name == info.ruleset)
         self._told = dict.fromkeys(self._games, max(1, info.version - _RECORDS_RECALLED))
+        self._marks = {term.name for term in self._ruleset.traits if term.role in AT_A_GLANCE}
         self._drawn: object = None
         console.aside = self._obey
         console.say(f"{info.title} ({self._ruleset.title}). Type help for the commands.")
@@ -95,9 +96,12 @@ class Sitting:
         if record.kind not in ("command", "start") or record.actor in ("orders", "clock"):
             self._console.say(record.description, colour="bright_black")
         for event in record.events:
-            if event.description:
-                colour = _EVENT_COLOURS.get(event.WhichOneof("kind") or "")
-                self._console.say(f"  {event.description}", colour=colour)
+            kind = event.WhichOneof("kind") or ""
+            # The map shows the set-up better, and `look` has the details.
+            is_set_up = record.kind == "start" and kind not in (*_EVENT_COLOURS, "noted")
+            is_detail = kind == "trait_set" and event.trait_set.trait not in self._marks
+            if event.description and not (is_set_up or is_detail):
+                self._console.say(f"  {event.description}", colour=_EVENT_COLOURS.get(kind))
 
     def _wait(self, info: Game) -> None:
         people = {
@@ -130,26 +134,22 @@ class Sitting:
 
     def _answer_proposals(self, info: Game) -> bool:
         for proposal in info.proposals:
-            for seat, game in self._games.items():
+            for seat in self._games:
                 if seat in self._sides and seat not in proposal.agreed_seats:
-                    what = (
-                        f"going back to version {proposal.version}"
-                        if proposal.version
-                        else "a draw"
-                    )
-                    proposers = " and ".join(proposal.agreed_seats)
-                    agrees = self._console.confirm(
-                        f"{proposers} proposes {what}. Does {seat} agree?"
-                    )
-                    with self._explained():
-                        if not agrees:
-                            game.decline_proposals()
-                        elif proposal.version:
-                            game.undo(proposal.version)
-                        else:
-                            game.agree_draw()
+                    self._answer_proposal(seat, proposal)
                     return True
         return False
+
+    def _answer_proposal(self, seat: str, proposal: Proposal) -> None:
+        game, proposers = self._games[seat], " and ".join(proposal.agreed_seats)
+        what = f"going back to version {proposal.version}" if proposal.version else "a draw"
+        with self._explained():
+            if not self._console.confirm(f"{proposers} proposes {what}. Does {seat} agree?"):
+                game.decline_proposals()
+            elif proposal.version:
+                game.undo(proposal.version)
+            else:
+                game.agree_draw()
 
     def _decide(self, decision: Decision) -> None:
         console, scene = self._console, self._scene()

@@ -6,15 +6,20 @@ import { fragment } from "./tickets.js";
 
 const EVENT_STYLES = { diceRolled: "roll", pieceRemoved: "loss", phaseBegun: "phase", gameEnded: "phase" };
 const UNSPOKEN = ["command", "start"];
+const AT_A_GLANCE = ["marker", "counter"];
+
+const styleOf = (event) => EVENT_STYLES[Object.keys(EVENT_STYLES).find((kind) => event[kind])];
 
 export function logLines(record, ruleset) {
   const isNotable = !UNSPOKEN.includes(record.kind) || ["orders", "clock"].includes(record.actor);
   const line = (event) => {
     const cited = Object.values(event).find((value) => value.rule)?.rule;
-    const style = Object.keys(EVENT_STYLES).find((kind) => event[kind]);
-    return element("li", { class: EVENT_STYLES[style], title: ruleset.rules.find((rule) => rule.name === cited)?.label }, event.description);
+    return element("li", { class: styleOf(event), title: ruleset.rules.find((rule) => rule.name === cited)?.label }, event.description);
   };
-  const events = (record.events ?? []).filter((event) => event.description);
+  // The table shows the set-up better, and a piece's details are there to inspect.
+  const isSetUp = (event) => record.kind === "start" && !event.noted && !styleOf(event);
+  const isDetail = ({ traitSet }) => traitSet && !AT_A_GLANCE.includes(ruleset.traits.find(({ name }) => name === traitSet.trait)?.role);
+  const events = (record.events ?? []).filter((event) => event.description && !isSetUp(event) && !isDetail(event));
   return [...(isNotable ? [element("li", { class: "quiet" }, record.description)] : []), ...events.map(line)];
 }
 

@@ -1,0 +1,37 @@
+"""Small scenarios for the frontends' tests."""
+
+from enfilade_service import command
+
+AMBUSH = """
+ruleset = "railgun"
+title = "Ambush"
+turn_limit = 2
+attacker = "Red"
+table = { width = 24, depth = 24 }
+
+[[sides]]
+name = "Red"
+edge = "south"
+units = [{ name = "Runner", pieces = { phalanx = 1 }, at = [12, 4] }]
+
+[[sides]]
+name = "Blue"
+edge = "north"
+units = [
+    { name = "Far", pieces = { phalanx = 1 }, at = [14, 20] },
+    { name = "Near", pieces = { phalanx = 1 }, at = [12, 14] },
+]
+"""
+"""Red moves first, in sight of two tanks that may snap-fire: one 10 inches away, and one 16."""
+
+
+def run_the_gauntlet(red):
+    """Red's tank moves three inches north."""
+    while not any(option.verb == "move" for option in (decision := red.decision()).options):
+        red.submit(decision.id, decision.default_command)
+    (stand,) = next(o for o in decision.options if o.verb == "move").slots[0].one_of.choices
+    return red.submit(decision.id, command("move", stand=stand.value, path=(12, 7)))
+
+
+def records_of(game):
+    return [u.record for u in game.watch(1, catch_up_only=True) if u.HasField("record")]
