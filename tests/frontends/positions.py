@@ -27,10 +27,9 @@ units = [
 
 def run_the_gauntlet(red):
     """Red's tank moves three inches north."""
-    while not any(option.verb == "move" for option in (decision := red.decision()).options):
+    while (decision := red.decision()).options[0].verb != "move":
         red.submit(decision.id, decision.default_command)
-    (stand,) = next(o for o in decision.options if o.verb == "move").slots[0].one_of.choices
-    return red.submit(decision.id, command("move", stand=stand.value, path=(12, 7)))
+    return red.submit(decision.id, command("move", stand="runner-1", path=(12, 7)))
 
 
 def records_of(game):

@@ -20,11 +20,16 @@ IDLE = '[data-decision][aria-busy="false"]'
 # For a while it takes the first choice that is wanted, and after that every default.
 PLAY_ON = """(tries) => new Promise((resolve) => {
   const panel = document.getElementById("decision");
-  const press = (selector) => [...panel.querySelectorAll(selector)].slice(0, 1).map((found) => found.click()).length;
+  const press = (selector) => {
+    const found = panel.querySelector(selector);
+    found?.click();
+    return found;
+  };
   const act = () => {
     if (panel.querySelector("#result")) return resolve(panel.textContent);
     if (press("[name=ready]") || !panel.querySelector('[data-decision][aria-busy="false"]')) return;
-    if (!(tries-- > 0 && (press("[name=confirm]:enabled") || press(".wanted button")))) press("[name=default]");
+    if (tries-- > 0 && (press("[name=confirm]:enabled") || press(".wanted button"))) return;
+    press("[name=default]");
   };
   new MutationObserver(() => setTimeout(act)).observe(panel, { childList: true });
   new MutationObserver(() => resolve(notice.textContent)).observe(notice, { childList: true });

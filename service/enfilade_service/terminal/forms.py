@@ -77,9 +77,8 @@ class Form:
         }
         for name, at in changeable.items():
             detail = earlier[at].slot
-            self._console.say(
-                f"{detail.label}: {argument_text(detail, detail.default_argument)}. Type {name} to change it."
-            )
+            value = argument_text(detail, detail.default_argument)
+            self._console.say(f"{detail.label}: {value}. Type {name} to change it.")
         has_default = slot.HasField("default_argument")
         usual = f"; Enter for {argument_text(slot, slot.default_argument)}" * has_default
         while True:

@@ -164,7 +164,7 @@ class Sitting:
         )
         if decision.HasField("trigger"):
             console.say(
-                f"{decision.trigger.description} To answer {decision.kind} by rule, type orders.".strip()
+                decision.trigger.description, f"To answer {decision.kind} by rule, type orders."
             )
         if decision.HasField("deadline"):
             left = decision.deadline.ToDatetime(UTC) - datetime.now(UTC)
