@@ -25,11 +25,17 @@ units = [
 """Red moves first, in sight of two tanks that may snap-fire: one 10 inches away, and one 16."""
 
 
+def ambush(client, **options):
+    """Red's seat and Blue's, once Blue has held its first fire."""
+    created = client.create_game(text=AMBUSH, seed=1, **options)
+    red, blue = (client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue"))
+    blue.submit(blue.decision().id, command("done"))
+    return red, blue
+
+
 def run_the_gauntlet(red):
     """Red's tank moves three inches north."""
-    while (decision := red.decision()).options[0].verb != "move":
-        red.submit(decision.id, decision.default_command)
-    return red.submit(decision.id, command("move", stand="runner-1", path=(12, 7)))
+    return red.submit(red.decision().id, command("move", stand="runner.1", path=(12, 7)))
 
 
 def records_of(game):

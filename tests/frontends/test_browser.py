@@ -11,7 +11,7 @@ from enfilade_engine import ruleset_names
 from enfilade_replays import read_replay, verify
 from enfilade_service import Client, Settings, serving_in_thread
 from tests.browser_fixtures import browser  # noqa: F401
-from tests.frontends.positions import AMBUSH, records_of, run_the_gauntlet
+from tests.frontends.positions import ambush, records_of, run_the_gauntlet
 
 PATIENCE_MS = 180_000
 IDLE = '[data-decision][aria-busy="false"]'
@@ -74,11 +74,6 @@ def ending(page):
     return page.wait_for_selector("body[data-ending]", timeout=5 * PATIENCE_MS).get_attribute(
         "data-ending"
     )
-
-
-def ambush(client, **options):
-    created = client.create_game(text=AMBUSH, seed=1, **options)
-    return [client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue")]
 
 
 def link(server, *seats):
@@ -146,7 +141,6 @@ def test_a_player_moves_by_clicking_the_other_reacts_with_odds_and_it_is_undone(
 ):
     red, blue = ambush(client)
     mover, firer = visit(link(server, red)), visit(link(server, blue))
-    press(mover, "Done")
     expect(mover.locator(f"{IDLE} [data-slot=path]")).to_be_visible()
     expect(mover.locator(".shape.reach .region").first).to_be_visible()
     click_table(mover, 12, 7)

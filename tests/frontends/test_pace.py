@@ -9,7 +9,7 @@ from enfilade_replays import Replay, decode_replay, verify
 from enfilade_service import Client, ServiceError, Settings, serving_in_thread
 from enfilade_service.hosting import autoplay, host, hosted
 from enfilade_service.hosting.orders import Order, ordered_answer
-from tests.frontends.positions import AMBUSH, records_of, run_the_gauntlet
+from tests.frontends.positions import AMBUSH, ambush, records_of, run_the_gauntlet
 
 
 def react(**conditions):
@@ -22,11 +22,6 @@ def decline(**conditions):
 
 def ask(**conditions):
     return StandingOrder(response="RESPONSE_ASK", **conditions)
-
-
-def seats(client, **options):
-    created = client.create_game(text=AMBUSH, seed=1, **options)
-    return [client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue")]
 
 
 def settled(blue):
@@ -77,14 +72,14 @@ def server_on(store):
     ],
 )
 def test_each_piece_follows_the_first_order_that_fits_it(client, orders, fired, asked):
-    red, blue = seats(client)
+    red, blue = ambush(client)
     blue.set_standing_orders(*orders)
     run_the_gauntlet(red)
     assert settled(blue) == (fired, asked)
 
 
 def test_orders_given_while_asked_answer_at_once_and_the_replay_verifies(client):
-    red, blue = seats(client)
+    red, blue = ambush(client)
     run_the_gauntlet(red)
     blue.set_standing_orders(react(pieces=["near"]), decline())
     assert settled(blue) == ({"near"}, False)
@@ -96,7 +91,7 @@ def test_orders_given_while_asked_answer_at_once_and_the_replay_verifies(client)
 
 
 def test_the_other_side_cannot_read_them(client):
-    red, blue = seats(client)
+    red, blue = ambush(client)
     blue.set_standing_orders(react(kinds=["a-private-word"], within=7.5))
     assert list(blue.standing_orders()) == [react(kinds=["a-private-word"], within=7.5)]
     assert not red.standing_orders()
@@ -116,7 +111,7 @@ def test_the_other_side_cannot_read_them(client):
     ],
 )
 def test_a_bad_order_is_refused_and_the_old_ones_stand(client, order):
-    _, blue = seats(client)
+    _, blue = ambush(client)
     blue.set_standing_orders(decline())
     with pytest.raises(ServiceError, match="order"):
         blue.set_standing_orders(order)
@@ -124,7 +119,7 @@ def test_a_bad_order_is_refused_and_the_old_ones_stand(client, order):
 
 
 def test_an_undo_goes_back_past_what_orders_answered(client):
-    red, blue = seats(client)
+    red, blue = ambush(client)
     blue.set_standing_orders(decline())
     moved = run_the_gauntlet(red).receipt.version
     settled(blue)
@@ -134,7 +129,7 @@ def test_an_undo_goes_back_past_what_orders_answered(client):
 
 def test_orders_survive_a_restart(tmp_path):
     with server_on(tmp_path / "games.sqlite") as client:
-        red, blue = seats(client)
+        red, blue = ambush(client)
         blue.set_standing_orders(react(pieces=["near"]), decline())
     with server_on(tmp_path / "games.sqlite") as client:
         run_the_gauntlet(client.game(red.id, red.token))
@@ -156,14 +151,14 @@ def test_the_clock_takes_the_default_for_an_absent_seat(client):
     created = client.create_game(text=AMBUSH, seed=1, decision_clock=timedelta(seconds=1))
     referee, begun = client.game(created.game.id, created.tokens["referee"]), 2
     record = wait_for_record(referee, after=begun)
-    assert (record.actor, record.seat, record.command.verb) == ("clock", "red", "done")
+    assert (record.actor, record.seat, record.command.verb) == ("clock", "blue", "done")
     assert record.time.ToMilliseconds() >= records_of(referee)[0].time.ToMilliseconds() + 1000
     assert verify(decode_replay(referee.export_replay())) is None
 
 
 def test_the_deadline_survives_a_restart_and_new_orders(tmp_path, monkeypatch):
     with server_on(tmp_path / "games.sqlite") as client:
-        red, _ = seats(client, decision_clock=timedelta(days=1))
+        red, _ = ambush(client, decision_clock=timedelta(days=1))
         decision = red.decision()
         version = red.set_standing_orders(decline()).receipt.version
     with server_on(tmp_path / "games.sqlite") as client:

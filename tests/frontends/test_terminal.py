@@ -9,7 +9,7 @@ from enfilade_engine import ruleset_names
 from enfilade_replays import read_replay, verify
 from enfilade_service.cli import main
 from enfilade_service.terminal.arguments import read_argument
-from tests.frontends.positions import AMBUSH, records_of, run_the_gauntlet
+from tests.frontends.positions import AMBUSH, ambush, records_of, run_the_gauntlet
 
 MOVE_NORTH = ["Done", "Move", "12 7", ""]
 
@@ -104,16 +104,16 @@ def test_the_map_puts_north_at_the_top(play):
         for mark in row.split()
     }
     assert (len(rows[0]), len(rows)) == (48, 24)
-    assert places == {"A": (24, 4), "a": (28, 20), "b": (24, 14)}
+    assert places == {"a": (24, 4), "A": (28, 20), "B": (24, 14)}
 
 
 def test_a_move_out_of_reach_goes_as_far_as_it_can_and_a_detail_can_be_changed(play):
     _, screen = play(
-        "ambush.toml --hot-seat", ["Done", "Move", "0 4", "back", "Move", "mode", "Strategic"]
+        "ambush.toml --hot-seat", ["Done", "Move", "0 4", "back", "Move", "manner", "Reverse"]
     )
     assert "goes as far as it can" in screen
-    normal, strategic = map(float, re.findall(r"up to ([\d.]+)\.", screen)[-2:])
-    assert strategic > normal
+    forward, reverse = map(float, re.findall(r"up to ([\d.]+)\.", screen)[-2:])
+    assert reverse < forward
 
 
 def test_slips_are_explained_and_lose_nothing(play):
@@ -168,8 +168,7 @@ def test_a_save_that_cannot_be_written_is_found_out_before_play(play):
 
 
 def test_standing_orders_spare_a_remote_player_the_question(play, server, client):
-    created = client.create_game(text=AMBUSH, seed=1)
-    red, blue = (client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue"))
+    red, blue = ambush(client)
     run_the_gauntlet(red)
     ticket = f"game={blue.id}&token={blue.token}&token={red.token}"
     _, screen = play(
