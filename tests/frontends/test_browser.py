@@ -149,7 +149,7 @@ def test_a_player_moves_by_clicking_the_other_reacts_with_odds_and_it_is_undone(
 
     expect(firer.locator(IDLE)).to_contain_text("Snap-fire at Runner")
     firer.click("[data-piece^=near]")
-    expect(firer.locator(".facts")).to_contain_text("Needs")
+    expect(firer.locator(".facts")).to_contain_text("\N{MINUS SIGN}1 snap-fire")
     expect(firer.locator(".odds")).to_contain_text("%")
     firer.click("[name=confirm]")
     expect(mover.locator("#log .roll").first).to_contain_text("Near")

@@ -108,12 +108,10 @@ def test_the_map_puts_north_at_the_top(play):
 
 
 def test_a_move_out_of_reach_goes_as_far_as_it_can_and_a_detail_can_be_changed(play):
-    _, screen = play(
-        "ambush.toml --hot-seat", ["Done", "Move", "0 4", "back", "Move", "manner", "Reverse"]
-    )
+    _, screen = play("ambush.toml --hot-seat", ["Done", "Move", "manner", "Reverse", "0 4"])
     assert "goes as far as it can" in screen
-    forward, reverse = map(float, re.findall(r"up to ([\d.]+)\.", screen)[-2:])
-    assert reverse < forward
+    assert "Manner: Reverse" in screen
+    assert "Path: (12, 4) to (6, 4)" in screen
 
 
 def test_slips_are_explained_and_lose_nothing(play):
@@ -184,12 +182,12 @@ def test_standing_orders_spare_a_remote_player_the_question(play, server, client
 
 def test_an_invitation_link_takes_a_seat_and_a_draw_needs_its_consent(play, server, client):
     created = client.create_game(text=AMBUSH, match=True, title="\x1b[2JDuel")
-    blue = client.claim_seat(created.game.id, created.invitations["blue"])
-    link = f"http://games.example/#game={blue.id}&invitation={created.invitations['red']}"
+    red = client.claim_seat(created.game.id, created.invitations["red"])
+    link = f"http://games.example/#game={red.id}&invitation={created.invitations['blue']}"
     _, screen = play(
-        f"--server {server.address} --join {link} --name Red", [blue.agree_draw, "wait", "y", ""]
+        f"--server {server.address} --join {link} --name Blue", [red.agree_draw, "wait", "y", ""]
     )
-    assert "blue proposes a draw" in screen
+    assert "red proposes a draw" in screen
     assert "Game over: no winner (agreed)" in screen
     assert "\x1b" not in screen
     assert "To come back to this game" in screen

@@ -9,6 +9,7 @@ from enfilade_service.terminal.scene import Scene, is_standing, middle
 
 _MOST_COLUMNS, _MOST_ROWS, _MARGIN = 96, 24, 6
 _SIDE_COLOURS = ("bright_cyan", "bright_red", "bright_yellow", "bright_magenta")
+_NAMED_COLOURS = ("red", "blue", "green", "yellow")
 _GROUND: Span = (" ", None)
 _REACH: Span = ("+", "bright_green")
 # By terrain role, the lowest first.
@@ -44,6 +45,8 @@ def show_table(console: Console, scene: Scene, reach: Sequence[Polygon] = ()) ->
 
 def _colour(scene: Scene, side: str) -> str | None:
     sides = [each.id for each in scene.state.sides]
+    if all(each in _NAMED_COLOURS for each in sides) and side in sides:
+        return f"bright_{side}"
     return _SIDE_COLOURS[sides.index(side) % len(_SIDE_COLOURS)] if side in sides else None
 
 

@@ -1,10 +1,11 @@
 // How each kind of slot looks, in the panel and on the table, and how a preview reads.
 
-import { button, cited, element, reporting, rounded } from "./dom.js";
+import { button, cited, element, reporting, rounded, select } from "./dom.js";
 import { choicesOf } from "./draft.js";
 
 const MOST_HINTS = 4;
 const MOST_OUTCOMES = 5;
+const MOST_UNFOLDED_TEXT = 36;
 
 const span = (least = 0, most = 0) => (Number(least) < Number(most) ? `${least} to ${most}` : `${most}`);
 const placeText = ({ x, y }) => `(${rounded(x)}, ${rounded(y)})`;
@@ -16,7 +17,7 @@ export function fieldView(draft, field, panel) {
   const { slot } = field;
   const [advice, controls] = VIEWS[Object.keys(VIEWS).find((kind) => slot[kind])](draft, field, panel);
   return element("fieldset", { "data-slot": slot.name, class: draft.valueOf(field) ? "" : "wanted" },
-    element("legend", {}, slot.label, advice && element("span", { class: "quiet" }, ` ${advice}`)), controls);
+    element("legend", {}, slot.label), controls, advice && element("span", { class: "quiet" }, advice));
 }
 
 function choiceButtons(field, panel, chosen) {
@@ -51,7 +52,16 @@ function placeView(draft, field, hints = [], advice = "") {
 }
 
 const VIEWS = {
-  oneOf: (draft, field, panel) => ["", choiceButtons(field, panel, [draft.valueOf(field)?.choice])],
+  // A long list folds away once it has been answered, to leave room for what follows.
+  oneOf(draft, field, panel) {
+    const [chosen, choices] = [draft.valueOf(field)?.choice, choicesOf(field.slot)];
+    const labels = choices.map(({ value, label }) => [value, label]);
+    if (chosen === undefined || choices.length < 2 || choices.map(({ label }) => label).join().length <= MOST_UNFOLDED_TEXT) {
+      return ["", choiceButtons(field, panel, [chosen])];
+    }
+    const onchange = reporting(({ target }) => panel.choose(field, target.value));
+    return ["", select({ name: field.slot.name, "aria-label": field.slot.label, onchange }, labels, chosen)];
+  },
   someOf(draft, field, panel) {
     const { least, most, choices = [] } = field.slot.someOf;
     const take = (some) => () => draft.set(field, { choices: { values: some.map((choice) => choice.value) } });
@@ -83,13 +93,24 @@ const VIEWS = {
 // As the server understood it, with any path worked out.
 export const settledValue = (draft, field) => (draft.busy ? undefined : draft.preview.command?.arguments?.[field.slot.name]);
 
+// One outline that fills as the union of several: each is wound the same way, and is reached and
+// left along the same line.
+function united(polygons) {
+  const turning = (points) => points.reduce((sum, { x = 0, y = 0 }, index) => {
+    const next = points[(index + 1) % points.length];
+    return sum + x * (next.y ?? 0) - y * (next.x ?? 0);
+  }, 0);
+  const rings = polygons.map(({ points }) => (turning(points) < 0 ? [...points].reverse() : points));
+  return rings.flatMap((ring) => [...ring, ring[0], rings[0][0]]);
+}
+
 export function shapesOf(draft, field) {
   const { path, point } = field.slot;
   const settled = settledValue(draft, field);
   const refused = draft.preview.refusal && !draft.busy && (field.argument?.point ?? field.argument?.toward);
   const shapes = [refused && { point: refused, tone: "danger" }];
   if (path) {
-    shapes.push(...(path.reach?.map((polygon) => ({ polygon })) ?? [{ centre: path.start, radius: path.allowance }]));
+    shapes.push(path.reach ? { polygon: united(path.reach), tone: "reach united" } : { centre: path.start, radius: path.allowance });
     const points = settled?.path?.points;
     shapes.push(points && { path: points, point: points.at(-1), tone: "plan" });
   } else if (point) {

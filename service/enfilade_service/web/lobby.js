@@ -41,7 +41,7 @@ function showSeating(scenario, bots) {
   const sides = scenario.sides.filter((side) => side.seats);
   const seats = sides.flatMap((side, index) => side.seats.map((seat) =>
     labelled(side.seats.length > 1 ? `${side.name}: ${seat}` : side.name, select({ name: `seat:${seat}` }, players, index ? opponent : "me"))));
-  const key = labelled("Operator key", element("input", { name: "key", type: "password", pattern: "[ -~]*" }));
+  const key = labelled("Operator key", element("input", { name: "key", type: "password", autocomplete: "off", pattern: "[ -~]*" }));
   const [problem, start] = [element("p", { class: "problem", role: "alert" }), element("button", { class: "primary" }, "Start")];
   key.hidden = true;
   const onsubmit = async (event) => {

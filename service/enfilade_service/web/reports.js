@@ -24,7 +24,7 @@ export function logLines(record, ruleset) {
 }
 
 export function traitsText(table, entity) {
-  const glance = table.traitsOf(entity).filter(({ role }) => role !== "detail");
+  const glance = table.traitsOf(entity).filter(({ role }) => AT_A_GLANCE.includes(role));
   return glance.map(({ label, text }) => `${label} ${text}`.trim()).join(", ");
 }
 
