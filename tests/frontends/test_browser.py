@@ -64,6 +64,8 @@ def press(page, label):
 
 def start_playing(page, tries):
     page.wait_for_selector("#decision")
+    # Painting a large window in software would take most of the test's time.
+    page.set_viewport_size({"width": 400, "height": 60})
     page.evaluate(
         f"tries => {{ ({PLAY_ON})(tries).then((text) => document.body.dataset.ending = text) }}",
         tries,

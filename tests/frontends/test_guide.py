@@ -64,8 +64,8 @@ def test_the_commands_print_what_the_guide_says(environment, tmp_path):
     promises = re.findall(r"^#> (.*)$", script, re.MULTILINE)
     assert len(promises) > 5
     for promise in promises:
-        _, found, printed = printed.partition(promise)
-        assert found, promise
+        assert promise in printed
+        printed = printed.partition(promise)[2]
 
 
 def test_the_guides_client_finishes_a_game(environment, tmp_path):

@@ -7,9 +7,10 @@ import { Feed } from "./feed.js";
 import { showOrders } from "./orders.js";
 import { downloadReplay, forcesView, invitationRows, logLines, resultView, showLinks, traitsText } from "./reports.js";
 
-const MOST_LOG_LINES = 600;
+const MOST_LOG_LINES = 400;
 const RECORDS_TRACED = 12;
 const RETRY_MS = 1000;
+const REDRAW_MS = 250;
 
 export class Screen {
   #feeds = new Map();
@@ -21,6 +22,7 @@ export class Screen {
   #panel = null;
   #deadline = null;
   #logged = 0;
+  #drawnAt = 0;
   #stale = false;
   #refreshing = false;
   #curtained = false;
@@ -30,6 +32,7 @@ export class Screen {
     clock: element("span", { id: "clock" }),
     table: element("div", { id: "table" }),
     inspector: element("div", { id: "inspector" }),
+    legend: element("div", { id: "legend" }),
     proposals: element("section", { id: "proposals" }),
     decision: element("section", { id: "decision", "aria-live": "polite" }),
     forces: element("div", { id: "forces" }),
@@ -81,9 +84,9 @@ export class Screen {
           ],
           button("Links", () => showLinks(this.ticket, this.#game)),
           button("Download replay", () => downloadReplay(this.ticket.gameId, this.ticket.referee ?? this.#feed.token)))),
-      element("main", {}, parts.table, parts.inspector),
+      element("main", {}, parts.table, parts.legend, parts.inspector),
       element("aside", {}, parts.proposals, parts.decision,
-        element("details", { open: "" }, element("summary", {}, "Forces"), parts.forces), parts.log)));
+        element("details", { open: "" }, element("summary", {}, "Forces"), parts.forces), element("div", { id: "story" }, parts.log))));
     this.#table = new EnfiladeTable(parts.table, {
       onPiece: (piece) => this.#panel?.clickThing([piece.id, ...this.#unitsAbove(piece.unit)]),
       onArea: (area) => this.#panel?.clickThing([area.id]),
@@ -122,7 +125,7 @@ export class Screen {
     this.#refreshing = true;
     try {
       while (this.#stale && !this.signal.aborted) {
-        await pause(0);
+        await this.#lull();
         this.#stale = false;
         await this.#refresh().catch(async (error) => {
           if (error.name !== "ApiError") throw error;
@@ -134,6 +137,14 @@ export class Screen {
     } finally {
       this.#refreshing = false;
     }
+  }
+
+  // While others play, a few pictures a second are enough. The player's own turn does not wait.
+  async #lull() {
+    const due = this.#drawnAt + REDRAW_MS;
+    do await pause(10);
+    while (performance.now() < due && this.#feed.state?.awaitedSeat && !this.#feeds.has(this.#feed.state.awaitedSeat));
+    this.#drawnAt = performance.now();
   }
 
   async #refresh() {
@@ -167,19 +178,18 @@ export class Screen {
   }
 
   #draw(state, news) {
-    const [{ heading, forces, log }, table, { records, seat }] = [this.#parts, this.#table, this.#feed];
+    const [{ heading, legend, forces, log }, table, { records, seat }] = [this.#parts, this.#table, this.#feed];
     // Traces show what has happened since the player last answered.
     const recent = records.slice(-RECORDS_TRACED);
     const since = recent.findLastIndex((record) => record.kind === "return" || (record.seat === seat && record.actor === "seat"));
     table.draw(state, recent.slice(Math.max(since, 0)).flatMap((record) => record.events ?? []));
+    fill(legend, table.legend().map(({ letters, label, tint }) => element("span", {}, element("b", { class: tint }, letters), label)));
     const turn = state.turn ? `Turn ${state.turn}${state.turnLimit ? ` of ${state.turnLimit}` : ""}` : "Set-up";
     fill(heading, [turn, words(state.phase), traitsText(table, state)].filter(Boolean).join(" · "),
       element("b", { class: table.sideClass(this.#side) }, this.#side ? `You are ${table.nameOf(seat)}` : "Watching"));
     fill(forces, forcesView(state, table, (unit) => this.#panel?.clickThing([...this.#unitsAbove(unit.id), ...unit.pieces]) || this.#inspect(unit.id)));
-    const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     log.append(...news.flatMap((record) => logLines(record, this.#ruleset)));
     while (log.childElementCount > MOST_LOG_LINES) log.firstChild.remove();
-    if (wasAtEnd) log.scrollTop = log.scrollHeight;
   }
 
   #say(...children) {
