@@ -2,6 +2,7 @@ import pytest
 
 from enfilade_engine.kernel import in_contact
 from enfilade_engine.rulesets.one_page import terms as t
+from enfilade_engine.scenarios import ScenarioError
 from enfilade_engine.testing import at
 from tests.rulesets.one_page.positions import battle, duel, fallen, row, unit
 
@@ -137,3 +138,45 @@ def test_a_vehicle_breaking_contact_drives_over_figures(dodge, save, lost):
     drill = battle(red, unit("b", "tank", (50, 25)), dice={"OP-32": [dodge], "OP-18": save})
     drill.do("assault", target="b", figures=["a.1"]).do("done").do("move", path=at(50, 13))
     assert (len(drill.rolls("OP-32")), fallen(drill, "a")) == (1, lost)
+
+
+@pytest.mark.rule("OP-32")
+def test_each_vehicle_of_a_unit_overruns_only_if_it_is_itself_breaking_contact():
+    def column(*walkers):
+        red = unit("a", "trooper", (50, 22.75), (60, 20), training="veteran")
+        drill = battle(red, unit("b", "walker", *walkers), always={"OP-32": [6]})
+        return drill.do("done").do("move-singly")
+
+    drill = column((50, 25), (60, 24))
+    assert drill.refused("move-figure", piece="b.2", path=[at(60, 20), at(60, 16)])
+    drill.do("move-figure", piece="b.1", path=at(50, 18))
+    assert [roll.subject for roll in drill.rolls("OP-32")] == ["a.1"]
+
+
+@pytest.mark.rule("OP-31")
+def test_infantry_that_cannot_move_cannot_disengage():
+    assert duel("militia", "militia", 0, house_rules={"movement.infantry": 0}).verbs == [
+        "assault",
+        "done",
+    ]
+
+
+@pytest.mark.rule("OP-25", "OP-07")
+def test_a_dismounted_crew_keeps_its_activation_bonus():
+    dice = {"OP-17": [6, 1, 1], "OP-18": [1, 6], "OP-23": [6]}
+    blue = unit("b", "truck", (50, 30), activation_bonus=2)
+    drill = battle(unit("a", "tank-hunter", (50, 10)), blue, dice=dice)
+    assert drill.do("fire", target="b").do("done").modifiers("OP-07")["scenario"] == 2
+
+
+@pytest.mark.parametrize(
+    ("profile", "said"),
+    [
+        ({"based_on": "trooper", "capacity": 2}, "Only a vehicle"),
+        ({"based_on": "trooper", "crew": 1}, "Only a vehicle"),
+        ({"based_on": "tank", "crew_profile": "truck"}, "must be infantry"),
+    ],
+)
+def test_only_vehicles_carry_and_only_infantry_crew(profile, said):
+    with pytest.raises(ScenarioError, match=said):
+        battle(unit("a", "odd", (50, 10)), profiles={"odd": profile})

@@ -47,7 +47,9 @@ def take_action(table: Battle, unit: Unit, remaining: int) -> Procedure[bool]:
     if carrier := carrier_of(table, unit):
         options = [disembark_option(table, unit, carrier)]
     elif engaged:
-        options = [*assault_options(table, unit), manoeuvre.in_formation(t.DISENGAGE)]
+        options = assault_options(table, unit)
+        if manoeuvre.movers:
+            options.append(manoeuvre.in_formation(t.DISENGAGE))
     else:
         options = _free_options(table, unit, manoeuvre, volley)
     prompt = f"{unit.name} has {remaining} {'action' if remaining == 1 else 'actions'} left."

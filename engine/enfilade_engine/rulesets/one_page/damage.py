@@ -15,6 +15,7 @@ from enfilade_engine.rulesets.one_page.charts import DAMAGE_LADDER, Damage
 from enfilade_engine.rulesets.one_page.scenario import Battle
 from enfilade_engine.rulesets.one_page.terms import (
     ACTIVATED,
+    ACTIVATION_BONUS,
     BAILED_OUT,
     DAMAGE_THIS_TURN,
     IMMOBILISED,
@@ -86,7 +87,10 @@ def _crew(table: Battle, vehicle: Piece) -> list[Piece]:
     if not profile.crew:
         return []
     starting = traits(
-        (TRAINING, parent[TRAINING]), (BAILED_OUT, True), (ACTIVATED, parent[ACTIVATED])
+        (TRAINING, parent[TRAINING]),
+        (ACTIVATION_BONUS, parent[ACTIVATION_BONUS]),
+        (BAILED_OUT, True),
+        (ACTIVATED, parent[ACTIVATED]),
     )
     name = f"Crew of {vehicle.name}"
     crew = Unit(

@@ -27,6 +27,7 @@ from enfilade_engine.kernel import (
     formation_paths,
     require_room,
     stop_where_free,
+    touching_any,
 )
 from enfilade_engine.rulesets.one_page.casualties import hit_infantry
 from enfilade_engine.rulesets.one_page.going import (
@@ -38,7 +39,7 @@ from enfilade_engine.rulesets.one_page.going import (
 )
 from enfilade_engine.rulesets.one_page.scenario import Battle
 from enfilade_engine.rulesets.one_page.terms import MOVE_FIGURE
-from enfilade_engine.rulesets.one_page.units import contacts, is_vehicle, model, passes, training
+from enfilade_engine.rulesets.one_page.units import is_vehicle, model, passes, training
 
 
 class Manoeuvre:
@@ -47,18 +48,24 @@ class Manoeuvre:
     def __init__(self, table: Battle, unit: Unit, *, halved: bool = False) -> None:
         self.table, self.unit, self._halved = table, unit, halved
         self.movers = [piece for piece in table.standing(unit) if allowance(table, piece)]
+        # Settled before anything moves, since one vehicle's move may end another's contact.
+        self._breaking_contact = [
+            piece.id
+            for piece in self.movers
+            if is_vehicle(table, piece) and touching_any([piece], table.enemies(piece.side))
+        ]
 
     def in_formation(self, verb: Verb) -> Option:
         """The route is the first figure's. The others keep station as nearly as they can."""
 
         def slots(answer: Answer) -> Iterator[Slot]:
-            yield self._route(self.movers[0], alone=len(self.table.standing(self.unit)) == 1)
+            yield self._route(self.movers[0], alone=len(self.movers) == 1)
 
         return Option(verb, slots, rule="OP-10")
 
     def follow(self, path: Path) -> Procedure[None]:
         table = self.table
-        if len(table.standing(self.unit)) == 1:
+        if len(self.movers) == 1:
             paths = [(self.movers[0], path)]
         else:
             paths = formation_paths(
@@ -84,11 +91,8 @@ class Manoeuvre:
             waiting.remove(piece)
             yield from self._travel(piece, answer.path("path"))
 
-    def _overruns(self, piece: Piece) -> bool:
-        return is_vehicle(self.table, piece) and bool(contacts(self.table, self.unit))
-
     def _going(self, piece: Piece) -> tuple[Ground, int]:
-        ground = ground_for(self.table, piece, overrunning=self._overruns(piece))
+        ground = ground_for(self.table, piece, overrunning=piece.id in self._breaking_contact)
         return ground, allowance(self.table, piece) // (2 if self._halved else 1)
 
     def _may_stop(self, piece: Piece, at: Point) -> bool:
@@ -114,9 +118,8 @@ class Manoeuvre:
         return Route("path", ground, piece.at, reach, check, rule=terrain_rule)
 
     def _travel(self, piece: Piece, path: Path) -> Procedure[None]:
-        overruns = self._overruns(piece)
         self.table.move(piece, path)
-        if overruns:
+        if piece.id in self._breaking_contact:
             yield from _drive_over(self.table, piece, path)
 
 

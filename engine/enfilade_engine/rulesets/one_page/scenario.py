@@ -73,6 +73,10 @@ def check(scenario: OnePageScenario) -> Iterator[Mistake]:
         if model.armour not in saves:
             hint = suggestion(model.armour, saves)
             yield Mistake(("profiles", name, "armour"), f"Unknown armour {model.armour!r}. {hint}")
+        if on_foot and (model.capacity or model.crew):
+            yield Mistake(("profiles", name), "Only a vehicle has a capacity or a crew.")
+        if model.crew and scenario.profiles[model.crew_profile].mobility != "infantry":
+            yield Mistake(("profiles", name, "crew_profile"), "A crew must be infantry.")
     for s, side in enumerate(scenario.sides):
         if not side.units:
             yield Mistake(("sides", s), f"{side.name} has no units.")
