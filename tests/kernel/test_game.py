@@ -1,7 +1,8 @@
+import msgspec
 import pytest
 from msgspec.structs import replace
 
-from enfilade_engine import SPECTATOR, Command, Game, Refusal
+from enfilade_engine import SPECTATOR, Command, Game, Record, Refusal
 from enfilade_engine.kernel import events
 from enfilade_engine.kernel.undoing import is_free_undo, redo_target, undo_target
 from enfilade_engine.testing import at
@@ -164,3 +165,11 @@ def test_any_version_of_a_long_game_is_the_same_in_any_order_of_asking():
         seen[game.version] = game.state.copy()
     for version in (*sorted(seen, reverse=True), *seen):
         assert game.view(None, version) == seen[version]
+
+
+def test_reworded_prose_is_no_reason_to_resync():
+    old = walking()
+    do(old, "shoot")
+    reworded = msgspec.msgpack.encode(old.records).replace(b"to hit", b"to aim")
+    game = Game(old.ruleset, old.secret, msgspec.msgpack.decode(reworded, type=list[Record]))
+    assert do(game, "decline").version == old.version + 1

@@ -90,6 +90,8 @@ class Ground:
             return (start,)
         if not self.terrain.holds(goal) or self.rate(self.terrain.at(goal)) is None:
             return None
+        if self.obstacles and self._posts.shut_out(start.x, start.y, goal.x, goal.y):
+            return None
         pace = self._best_rate(start, allowance)
         direct = self.cost((start, goal))
         if direct is not None and direct <= min(distance(start, goal) * pace, allowance) + ROUNDING:

@@ -54,14 +54,20 @@ class Roll:
         self._record(faces, total, describe(total) if describe else "")
         return total
 
-    def read(self, chart: Callable[[int], H], *, needed: int | None = None) -> H:
+    def read(
+        self,
+        chart: Callable[[int], H],
+        *,
+        needed: int | None = None,
+        compare: Literal["at-least", "at-most"] = "at-least",
+    ) -> H:
         """Looks the modified total up in a chart. `needed` is the number to show as the aim."""
         shift = net(self.modifiers)
         single = self.count == 1
         faces = self._throw([chart(face + shift) for face in self._faces()] if single else "sum")
         total = sum(faces) + shift
         outcome = chart(total)
-        self._record(faces, total, _worded(outcome), needed)
+        self._record(faces, total, _worded(outcome), needed, compare)
         return outcome
 
     def read_each(self, chart: Callable[[int], H]) -> list[H]:

@@ -12,6 +12,7 @@ from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.table import GameOver, Table
 
 _MOST_STEPS_UNASKED = 50_000
+_decode_events = msgspec.msgpack.Decoder(list[AnyEvent]).decode
 
 
 class Run:
@@ -44,9 +45,11 @@ class Run:
         raise RuntimeError(f"{self._ruleset.name} neither asks a seat nor ends the game")
 
 
-def facts(value: object) -> Any:
+def facts(events: Sequence[AnyEvent]) -> Any:
     """Events as plain data, without the prose that a new revision is free to reword."""
-    return _without_prose(msgspec.msgpack.decode(msgspec.msgpack.encode(value)))
+    # msgspec omits a default only if it is the same object, so live events are decoded first.
+    stored = _decode_events(msgspec.msgpack.encode(events))
+    return _without_prose(msgspec.msgpack.decode(msgspec.msgpack.encode(stored)))
 
 
 def _without_prose(value: Any) -> Any:

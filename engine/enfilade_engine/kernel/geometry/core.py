@@ -192,3 +192,10 @@ class Posts:
                 entry = max(0, int(ahead) - isqrt(max(0, int(keep * keep) - aside * aside)) - 2)
                 free = entry if entry < int(free) else free
         return free
+
+    def shut_out(self, ax: i64, ay: i64, bx: i64, by: i64) -> bool:
+        """Whether the second point is well inside a disc that the first is outside."""
+        for x, y, keep in self._discs:
+            if length_of(bx - x, by - y) < keep // 2 and length_of(ax - x, ay - y) >= keep:
+                return True
+        return False
