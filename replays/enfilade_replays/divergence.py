@@ -10,7 +10,6 @@ from enfilade_engine.kernel.events import AnyEvent, DiceRolled
 from enfilade_engine.kernel.running import facts
 
 _LONGEST_VALUE = 200
-_decode_events = msgspec.msgpack.Decoder(list[AnyEvent]).decode
 
 
 class Divergence(msgspec.Struct, frozen=True):
@@ -37,7 +36,7 @@ def first_divergence(
     if recorded == present:
         return None
     nothing: dict[str, Any] = {}
-    pairs = zip_longest(_plain(recorded), _plain(present), fillvalue=nothing)
+    pairs = zip_longest(facts(recorded), facts(present), fillvalue=nothing)
     for index, (then, now) in enumerate(pairs):
         # Where one run rolls or acts and the other goes on to ask, the deed is what changed.
         deed, other = (now, then) if then.get("type") == "decision_asked" else (then, now)
@@ -53,11 +52,6 @@ def first_divergence(
                 field = ".".join(filter(None, ("trait_set", then["subject"], then["trait"])))
             return Divergence("changed", version, rule, field, old, new)
     return None
-
-
-def _plain(events: Sequence[AnyEvent]) -> Any:
-    """msgspec omits a default only if it is the same object, so decode both runs alike."""
-    return facts(_decode_events(msgspec.msgpack.encode(events)))
 
 
 def _modifiers(roll: AnyEvent) -> list[str]:
