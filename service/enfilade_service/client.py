@@ -17,6 +17,9 @@ from enfilade_service.settings import DEFAULT_ADDRESS, OPERATOR_KEY_HEADER
 
 T = TypeVar("T")
 _CHUNK_BYTES = 256 * 2**10
+# A draining server cancels the calls that it will not take, and gRPC may report a connection
+# that dies in mid-call as UNKNOWN.
+_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -220,9 +223,10 @@ class Client:
                 self._pause_or_raise(error, give_up)
 
     def _pause_or_raise(self, error: ServiceError, give_up: float) -> None:
-        # A server that is draining cancels the calls that it will not take.
-        lost = error.status in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
-        if not (lost or error.code in ("too-fast", "contended")) or time.monotonic() >= give_up:
+        if (
+            not (error.status in _LOST or error.code in ("too-fast", "contended"))
+            or time.monotonic() >= give_up
+        ):
             raise error
         time.sleep(0.1)
 

@@ -14,7 +14,8 @@ from enfilade.v1 import referee_pb2 as rpc
 from enfilade_engine import scenario_text
 from enfilade_engine.kernel import Roll
 from enfilade_replays import decode_replay, verify
-from enfilade_service import Client, ServiceError
+from enfilade_service import Client, ServiceError, command
+from enfilade_service.api import playing
 from tests.service.servers import (
     PATIENCE,
     STARTER,
@@ -160,6 +161,16 @@ def test_a_rule_that_raises_is_a_clear_refusal_and_changes_nothing(client, monke
         assert refusal(play_default, game) == ("FAILED_PRECONDITION", "rules-failed")
     assert game.state() == before
     assert play_default(game).receipt.version == 3
+
+
+def test_a_rule_that_raises_while_odds_are_reckoned_is_a_clear_refusal(client, monkeypatch):
+    game = sandbox(client)["referee"]
+    play_default(game)
+    monkeypatch.setattr(playing, "prepare_odds", lambda *_: lambda effort: 1 / 0)
+    assert refusal(game.preview, command("aim"), with_odds=True) == (
+        "FAILED_PRECONDITION",
+        "rules-failed",
+    )
 
 
 def test_a_watcher_that_never_reads_and_a_bot_game_stall_nobody(client):

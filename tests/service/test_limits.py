@@ -90,6 +90,22 @@ def test_streams_and_records_are_limited(tmp_path):
         assert refusal(play_default, holders["referee"])[1] == "too-large"
 
 
+def test_a_game_whose_log_is_full_can_still_be_ended_but_only_once(tmp_path):
+    with connected(tmp_path / "store", limits=Limits(records_per_game=2)) as client:
+        conceded, awarded = sandbox(client)["red"], sandbox(client)["referee"]
+        conceded.concede()
+        awarded.end(["red"], "stalling")
+        assert [game.info().result.winners for game in (conceded, awarded)] == [["blue"], ["red"]]
+        assert [refusal(call)[1] for call in (conceded.concede, conceded.undo)] == [
+            "game-over",
+            "too-large",
+        ]
+
+
+def test_a_listing_by_an_unknown_status_is_refused(client):
+    assert refusal(next, client.games(status=99)) == ("INVALID_ARGUMENT", "wrong-type")
+
+
 def test_the_request_rate_is_limited_for_each_caller_and_each_second():
     now = [0.0]
     throttle = Throttle(Limits(requests_per_second=2), lambda: now[0])

@@ -1,6 +1,7 @@
 """Invitations, fair dice, undo by consent, referees and secrets."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
@@ -11,6 +12,7 @@ from enfilade_engine.kernel.dice import KeyedDice, commitment_to, dice_key
 from enfilade_engine.kernel.events import DiceRolled
 from enfilade_replays import Replay, decode_replay, encode_replay, verify
 from enfilade_service import ServiceError, command
+from enfilade_service.hosting import hosted
 from tests.service.servers import STARTER, awaited, match, play_default, refusal
 
 FORBIDDEN = ("PERMISSION_DENIED", "forbidden")
@@ -116,6 +118,30 @@ def test_a_seat_freely_takes_back_what_taught_it_nothing(client):
         record.kind for step in (mover.undo, mover.undo, mover.redo) for record in step().records
     ] == ["return"] * 3
     assert [record.kind for record in other.redo().records] == ["consent"]
+
+
+def test_a_seat_cannot_freely_take_back_the_referees_answer(client):
+    holders, mover, _ = after_a_roll(client, referee="Judge")
+    asked = mover.decision().id
+    holders["referee"].submit(asked, command("move-singly"))
+    assert [record.kind for record in mover.undo(asked).records] == ["consent"]
+
+
+def test_undoing_wins_a_seat_no_time_on_the_clock(client, monkeypatch):
+    _, mover, other = after_a_roll(client, decision_clock=timedelta(days=1))
+    first = mover.decision()
+    deadline = first.deadline.ToMilliseconds()
+    monkeypatch.setattr(hosted, "now_ms", lambda: deadline - 1)
+    for _ in range(2):
+        mover.submit(mover.decision().id, command("move-singly"))
+        assert [record.kind for record in mover.undo().records] == ["return"]
+        assert mover.decision().deadline == first.deadline
+    asked = mover.decision().id
+    mover.submit(asked, command("move-singly"))
+    monkeypatch.setattr(hosted, "now_ms", lambda: deadline)
+    assert [record.kind for record in mover.undo().records] == ["consent"]
+    other.undo(asked)
+    assert mover.decision().deadline - first.deadline == timedelta(days=1)
 
 
 def test_undo_past_a_roll_needs_consent_which_the_log_shows_and_rolls_the_same_again(client):

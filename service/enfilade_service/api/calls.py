@@ -59,7 +59,11 @@ class Call:
             raise Refusal("bad-operator-key", "This call needs the server's operator key.")
 
     async def change(
-        self, request: Any, act: Callable[[Hosted, str], object], *allowed: str
+        self,
+        request: Any,
+        act: Callable[[Hosted, str], object],
+        *allowed: str,
+        ends_game: bool = False,
     ) -> games_pb2.Change:
         """`allowed` names who may make the change: "seat", "referee" or both."""
         access = await self.access(request.game_id)
@@ -77,7 +81,9 @@ class Call:
                 records=[record_message(hosted, version, state) for version in versions],
             )
 
-        keyed = Request(holder, text(request.request_id, "request_id"), fingerprint(request))
+        keyed = Request(
+            holder, text(request.request_id, "request_id"), fingerprint(request), ends_game
+        )
         return await self.host.change(access, keyed, lambda hosted: act(hosted, holder), reply)
 
 

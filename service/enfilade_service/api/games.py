@@ -27,6 +27,8 @@ async def list_games(call: Call, request: rpc.ListGamesRequest) -> rpc.ListGames
     after = request.page_token or "0"
     if not (after.isascii() and after.isdecimal() and len(after) < 18) or request.page_size < 0:
         raise Refusal("bad-page", "Give a page_token from the last reply, and no negative size.")
+    if request.status not in pb.Status.values():
+        raise Refusal("wrong-type", f"There is no status {request.status}.")
     size = min(request.page_size or _USUAL_PAGE, _LARGEST_PAGE)
     status = next((name for name, number in STATUSES.items() if number == request.status), "")
     rows = await call.host.store.games(

@@ -16,6 +16,7 @@ from enfilade_engine.odds import Effort, prepare_odds
 from enfilade_service.api.calls import Call, checked_version, text
 from enfilade_service.hosting import consent
 from enfilade_service.hosting.autoplay import has_immediate_move
+from enfilade_service.hosting.host import rule_failures
 from enfilade_service.hosting.hosted import Hosted
 from enfilade_service.hosting.orders import Order, orders_in
 from enfilade_service.hosting.tokens import REFEREE_HOLDER
@@ -70,8 +71,9 @@ async def preview_command(call: Call, request: rpc.PreviewCommandRequest) -> dec
         command = command_from(request.command)
         message = preview_message(decision.preview(command))
         reckon = prepare_odds(hosted.game, command) if request.with_odds and message.legal else None
-    if reckon and (odds := await asyncio.wrap_future(_RECKONER.submit(reckon, _ODDS_EFFORT))):
-        message.odds.CopyFrom(odds_message(odds))
+    with rule_failures(access.game_id):
+        if reckon and (odds := await asyncio.wrap_future(_RECKONER.submit(reckon, _ODDS_EFFORT))):
+            message.odds.CopyFrom(odds_message(odds))
     return message
 
 
@@ -109,7 +111,9 @@ async def redo(call: Call, request: rpc.RedoRequest) -> games_pb2.Change:
 
 
 async def concede(call: Call, request: rpc.ConcedeRequest) -> games_pb2.Change:
-    return await call.change(request, lambda hosted, seat: hosted.game.concede(seat), "seat")
+    return await call.change(
+        request, lambda hosted, seat: hosted.game.concede(seat), "seat", ends_game=True
+    )
 
 
 async def agree_draw(call: Call, request: rpc.AgreeDrawRequest) -> games_pb2.Change:

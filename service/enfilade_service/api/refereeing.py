@@ -24,7 +24,7 @@ async def end_game(call: Call, request: rpc.EndGameRequest) -> pb.Change:
             Result(winners, "awarded" if winners else "void"), reason=_reason(request.reason)
         )
 
-    return await call.change(request, act, "referee")
+    return await call.change(request, act, "referee", ends_game=True)
 
 
 async def correct_table(call: Call, request: rpc.CorrectTableRequest) -> pb.Change:

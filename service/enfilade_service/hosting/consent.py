@@ -1,9 +1,10 @@
 """Draws, and undo in a match: what a seat may do alone, and what needs the others."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from enfilade_engine import Game, Refusal, Result
-from enfilade_engine.kernel.records import OUT_OF_TURN
+from enfilade_engine.kernel.records import OUT_OF_TURN, line_to
 from enfilade_engine.kernel.undoing import is_free_undo, redo_target, undo_target
 from enfilade_service.hosting.hosted import Hosted
 from enfilade_service.hosting.tokens import REFEREE_HOLDER
@@ -43,7 +44,10 @@ def undo(hosted: Hosted, holder: str, version: int) -> None:
     records = hosted.game.records
     _require_unfinished_match(hosted)
     target = version or undo_target(records, None if holder == REFEREE_HOLDER else holder)
-    _return(hosted, holder, target, "undo", free=is_free_undo(records, holder, target))
+    undone = takewhile(lambda record: record.version > target, line_to(records, len(records)))
+    imposed = any(r.kind == "command" and r.actor in ("referee", "clock") for r in undone)
+    free = not imposed and is_free_undo(records, holder, target)
+    _return(hosted, holder, target, "undo", free=free)
 
 
 def redo(hosted: Hosted, holder: str) -> None:
@@ -65,7 +69,7 @@ def _return(hosted: Hosted, holder: str, version: int, topic: str, *, free: bool
     game.require_returnable(version)
     if holder == REFEREE_HOLDER:
         game.return_to(version, topic=topic)
-    elif free or not hosted.is_match:
+    elif not hosted.is_match or (free and not hosted.is_out_of_time_at(version)):
         game.return_to(version, topic=topic, seat=holder, actor="seat")
     elif _all_consent(hosted, holder, Proposal("undo", version)):
         game.return_to(version, topic="agreed-undo", seat=holder, actor="seat")

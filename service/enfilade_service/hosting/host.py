@@ -24,8 +24,22 @@ T = TypeVar("T")
 _RACES_TO_LOSE = 5
 _SWEEP_SECONDS = 0.5
 _RETRY_FAILED_SECONDS = 60
+_EXPECTED = (Refusal, ReplayError, StoreError, ConflictError)
 
 log = structlog.get_logger()
+
+
+@contextmanager
+def rule_failures(game_id: str) -> Iterator[None]:
+    """Turns a fault in rule code into a refusal, and logs it."""
+    try:
+        yield
+    except _EXPECTED:
+        raise
+    except Exception as error:
+        log.exception("rules failed", game=game_id)
+        message = f"The rules failed here ({type(error).__name__}). Nothing was changed."
+        raise Refusal("rules-failed", f"{message} Undo, or answer otherwise.") from None
 
 
 class Host:
@@ -45,15 +59,13 @@ class Host:
         """The game, no older than the access. Nobody else reads or changes it meanwhile."""
         async with self._locks.setdefault(access.game_id, asyncio.Lock()):
             hosted = await self._load(access)
-            try:
-                yield hosted
-            except (Refusal, ReplayError, StoreError, ConflictError):
-                raise
-            except Exception as error:
-                self.games.pop(access.game_id, None)
-                log.exception("rules failed", game=access.game_id)
-                message = f"The rules failed here ({type(error).__name__}). Nothing was changed."
-                raise Refusal("rules-failed", f"{message} Undo, or answer otherwise.") from None
+            with rule_failures(access.game_id):
+                try:
+                    yield hosted
+                except Exception as error:
+                    if not isinstance(error, _EXPECTED):
+                        self.games.pop(access.game_id, None)
+                    raise
 
     async def change(
         self,
@@ -139,7 +151,7 @@ class Host:
         swap: tuple[bytes, Credential] | None,
     ) -> range:
         before = hosted.game.version
-        if before >= self.settings.limits.records_per_game:
+        if before >= self.settings.limits.records_per_game and not request.ends_game:
             raise Refusal("too-large", f"A game has at most {before} records.")
         try:
             act(hosted)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from enfilade_engine import REFEREE, SPECTATOR, Record, open_game
+from enfilade_engine.kernel.records import OUT_OF_TURN, line_to
 from enfilade_replays import Replay
 from enfilade_replays.chain import StoredRecord, seal
 from enfilade_service.hosting.tokens import REFEREE_HOLDER
@@ -21,6 +22,8 @@ class Request(NamedTuple):
     holder: str
     id: str = ""
     fingerprint: bytes = b""
+    ends_game: bool = False
+    """If so it is taken even when the log is full, lest a losing seat fill it to deny a result."""
 
     def meta(self) -> dict[str, Any]:
         keyed = {"request": self.id, "holder": self.holder, "fingerprint": self.fingerprint}
@@ -75,7 +78,20 @@ class Hosted:
     def deadline_ms(self) -> int | None:
         if not (self.info.clock_ms and self.game.state.pending):
             return None
-        asked_ms: int = self.stored[self.game.decision_id - 1].meta["time_ms"]
+        return self._deadline_at(self.game.decision_id)
+
+    def is_out_of_time_at(self, version: int) -> bool:
+        """Whether the clock has since run out on the decision that was pending at a version."""
+        return bool(self.info.clock_ms) and self._deadline_at(version) <= now_ms()
+
+    def _deadline_at(self, version: int) -> int:
+        """In a match a seat's own undo or redo wins it no time, or it could stall for ever."""
+        for record in line_to(self.game.records, version):
+            unagreed = record.kind == "return" and record.topic != "agreed-undo"
+            stalling = self.is_match and unagreed and record.actor == "seat"
+            if record.kind not in OUT_OF_TURN and not stalling:
+                break
+        asked_ms: int = self.stored[record.version - 1].meta["time_ms"]
         return asked_ms + self.info.clock_ms
 
     def _note(self, stored: Sequence[StoredRecord], records: Sequence[Record]) -> None:
