@@ -74,7 +74,7 @@ def scenarios_without_a_game(folder: Path, ruleset: str) -> list[str]:
     return [name for name in _built_in(ruleset) if name not in whole]
 
 
-def top_up(folder: Path, ruleset: str, patience: int = PATIENCE) -> None:
+def top_up(folder: Path, ruleset: str, patience: int = PATIENCE, first_seed: int = 1) -> None:
     """`folder` may hold scenario files of its own, for rules that the built-in ones miss."""
     folder.mkdir(parents=True, exist_ok=True)
     _drop_stale(folder, ruleset)
@@ -82,7 +82,7 @@ def top_up(folder: Path, ruleset: str, patience: int = PATIENCE) -> None:
     scenarios |= {f.stem: parse_scenario(f.read_bytes()) for f in sorted(folder.glob("*.toml"))}
     wanted = dice_rules(ruleset) - rules_reached(folder)
     unplayed = scenarios_without_a_game(folder, ruleset)
-    trials = list(_search(scenarios, wanted, patience)) if wanted or unplayed else []
+    trials = list(_search(scenarios, wanted, patience, first_seed)) if wanted or unplayed else []
     for name in unplayed:
         best = max((t for t in trials if t.scenario == name), key=lambda t: _worth(t, wanted))
         _add(best.replay, folder / f"{name}-{best.seed}.msgpack")
@@ -127,10 +127,12 @@ def _drop_stale(folder: Path, ruleset: str) -> None:
         file.unlink()
 
 
-def _search(scenarios: dict[str, Scenario], wanted: set[str], patience: int) -> Iterator[Trial]:
+def _search(
+    scenarios: dict[str, Scenario], wanted: set[str], patience: int, first_seed: int
+) -> Iterator[Trial]:
     """Patience is in records with no new rule, not in time, so any machine chooses alike."""
     barren, unseen = dict.fromkeys(scenarios, 0), set(wanted)
-    seeds = {name: count(1) for name in scenarios}
+    seeds = {name: count(first_seed) for name in scenarios}
     opening, bot = list(scenarios) * _FEWEST_SEEDS, _curious_bot()
     while opening or (unseen and sum(barren.values()) < patience):
         name = opening.pop(0) if opening else min(barren, key=barren.__getitem__)
@@ -178,9 +180,12 @@ def main(
     patience: Annotated[
         int, typer.Option(help="Records to play in vain before giving up.")
     ] = PATIENCE,
+    seed: Annotated[
+        int, typer.Option(help="The first seed. Another may find what one missed.")
+    ] = 1,
 ) -> None:
     for ruleset in rulesets or ruleset_names():
-        top_up(folder := CORPUS / ruleset, ruleset, patience)
+        top_up(folder := CORPUS / ruleset, ruleset, patience, seed)
         rules, reached, files = dice_rules(ruleset), rules_reached(folder), recordings(folder)
         print(f"{ruleset}: {len(files)} recordings, {size_of(folder):,} bytes", end="; ")
         print(
