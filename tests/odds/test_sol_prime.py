@@ -58,3 +58,11 @@ def test_one_shot_at_a_tank(weapon, apart, terms, hits, kills):
 
 def test_a_wheeled_vehicle_is_immobilised_on_a_tie():
     assert gaining(shot("laser-cannon", 10, drive="wheeled"), "immobilised") == F(12, 20) / 6
+
+
+def test_close_combat_counts_every_tie_as_an_even_chance():
+    """Flank armour 4 against 3 wins 21 throws in 36, and ties 5."""
+    laser = {"technology": "laser"}
+    forces = Force("medium-tank", side_keys=laser), Force("light-tank", side_keys=laser)
+    odds = exact_odds("sol-prime", *forces, 5, verb="assault")
+    assert losing(odds, 1) == F(21, 36) + F(5, 72)

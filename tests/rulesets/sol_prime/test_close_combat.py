@@ -145,3 +145,58 @@ def test_escorts_shield_a_vehicle_from_infantry_but_not_from_vehicles():
     assert targets(drill, verb="assault") == ["e.1"]
     fought(drill, 1, 6, stand="a.2")
     assert targets(drill, verb="assault") == ["b.1", "e.1"]
+
+
+@pytest.mark.rule("SP-48")
+def test_a_charge_goes_round_what_bars_the_way():
+    def car(length):
+        wall = area("low-wall", 50 - length / 2, 14, length, 0.2)
+        return duel(HULK | {"drive": "wheeled"}, HULK, 8, terrain=[wall])
+
+    assert not can(car(20), "assault")
+    drill = car(4)
+    fought(drill, 6, 1)
+    assert harm(drill) == "destroyed"
+
+
+@pytest.mark.rule("SP-48")
+def test_a_charge_goes_the_long_way_round_by_moving_first():
+    drill = duel(HULK, HULK, 6, terrain=[area("swamp", 47, 11, 6, 3)])
+    assert not can(drill, "assault")
+    drill.do("move", path=[at(50, 10), at(53.1, 10.9), at(53.1, 14.1)])
+    fought(drill, 6, 1)
+    assert harm(drill) == "destroyed"
+
+
+@pytest.mark.rule("SP-48")
+def test_a_charge_may_join_a_road_on_the_way():
+    road = [area("road", 49, 12, 2, 30)]
+    assert [can(duel(HULK, HULK, n, terrain=road), "assault") for n in (23, 23.1)] == [True, False]
+
+
+@pytest.mark.rule("SP-48")
+def test_an_armed_structure_is_fought_as_a_unit_and_an_unarmed_one_is_not():
+    assert not can(duel(HULK, "bunker", 5), "assault")
+    assert duel(HULK, "bunker", 5).preview("move", path=at(50, 13.75)).legal
+    assert duel(HULK, "pillbox", 5).refused("move", path=at(50, 13.75)).rule == "SP-48"
+    drill = duel(HULK, "pillbox", 5, foes=[unit("c", "infantry", inside="b")], dice={"SP-64": [3]})
+    assert fought(drill, 2, 1, target="b.1") == [{"armour": 4}, {"armour": 4}]
+    assert (harm(drill), harm(drill, "c.1")) == ("destroyed", "destroyed")
+
+
+@pytest.mark.rule("SP-49")
+@pytest.mark.parametrize(("face", "loser"), [(2, "b.1"), (3, "a.1")])
+def test_after_two_ties_the_defender_cannot_tie_again(face, loser):
+    drill = duel(HULK, HULK, 5)
+    fought(drill, 4, 4, 2, 2, 3, face)
+    assert [key for key in ("a.1", "b.1") if drill.piece(key).removed] == [loser]
+
+
+@pytest.mark.rule("SP-51")
+def test_a_squad_cannot_charge_what_it_first_sees_on_unloading():
+    def unloaded(width):
+        keys = {"terrain": [area("hill", 50 - width, 10.7, 0.1 + width, 0.3)]} if width else {}
+        red = unit("a", {"apc": 1, "mobile-infantry": 1}, at=(50, 10), aboard="a")
+        return go(battle(red, unit("b", HULK, (50, 13)), **keys), "a").do("unload", at=at(51, 10))
+
+    assert [can(unloaded(width), "assault", "a.2") for width in (0, 1)] == [True, False]

@@ -204,3 +204,10 @@ def test_loading_needs_half_a_move_beside_the_carrier(start, stop, loads):
     assert can(drill.do("move", stand="a.2", path=at(stop, 10)), "load", "a.2") == loads
     if loads:
         assert drill.do("load").do("move", path=at(50, 22)).piece("a.2").carrier == "a.1"
+
+
+@pytest.mark.rule("SP-15")
+def test_overwatch_may_fire_at_a_stand_other_than_the_one_that_acted():
+    drill = duel(HULK, TANK, 30, b={"overwatch": True}, friends=[unit("c", HULK, (50, 35))])
+    kill(drill.do("move", path=at(50, 12)), 6)
+    assert (harm(drill, "c.1"), drill.piece("a.1").at) == ("destroyed", at(50, 12))

@@ -1,6 +1,6 @@
 """What the stands of the activated platoons have done so far, and so may still do."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -21,7 +21,13 @@ from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.going import ground_for
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.sight import seen_by_side
-from enfilade_engine.rulesets.sol_prime.stands import allowance, is_vtol, kind, outer_shell
+from enfilade_engine.rulesets.sol_prime.stands import (
+    allowance,
+    can_charge,
+    is_vtol,
+    kind,
+    outer_shell,
+)
 
 PACES = ("stationary", "half", "full")
 Penalty = Literal["no-advance", "no-overwatch", "no-move", "must-fire"]
@@ -63,6 +69,8 @@ class Activation:
         self.has_acted: list[str] = []
         self.assaulted: list[str] = []
         self.has_moved_leader = False
+        self.out_of_reach: set[Hashable] = set()
+        """The charges found too long, which need not be costed again at each order."""
 
     def __getitem__(self, stand: Piece) -> Progress:
         return self._progress[stand.id]
@@ -118,13 +126,15 @@ class Activation:
             front=self[stand].front,
         )
 
-    def look_around(self, stand: Piece) -> None:
+    def look_around(self, stand: Piece, carrier: Piece | None = None) -> None:
         """SP-51: before it first moves, note which enemies it might go on to attack."""
         table, progress = self.table, self[stand]
-        if progress.sighted is None:
+        if progress.sighted is None and can_charge(table, stand):
             reach = 2 * self.movement_left(stand)
             near = (
-                e for e in table.enemies(self.side) if within(stand, outer_shell(table, e), reach)
+                e
+                for e in table.enemies(self.side)
+                if within(carrier or stand, outer_shell(table, e), reach)
             )
             progress.sighted = [enemy.id for enemy in near if seen_by_side(table, self.side, enemy)]
 

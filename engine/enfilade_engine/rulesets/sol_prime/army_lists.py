@@ -39,6 +39,8 @@ def check(scenario: SolPrimeScenario) -> Iterator[Mistake]:
                 ("terrain", index, "kind"),
                 "Only an army lays this; for mines, see a side's minefields.",
             )
+        if area.armour and area.kind != t.BUILDING.name:
+            yield Mistake(("terrain", index, "armour"), "Only a building has armour (SP-54).")
     for s, army in enumerate(scenario.sides):
         if not army.units:
             yield Mistake(("sides", s), f"{army.name} has no units.")
@@ -46,10 +48,7 @@ def check(scenario: SolPrimeScenario) -> Iterator[Mistake]:
             for key, problem in _platoon_faults(scenario, army, platoon):
                 yield Mistake(("sides", s, "units", u, key), problem)
         yield from _minefield_mistakes(scenario, army, ("sides", s, "minefields"))
-        if scenario.options.upkeep:
-            yield from (
-                Mistake(("sides", s), problem) for problem in _upkeep_faults(scenario, army)
-            )
+        yield from (Mistake(("sides", s), problem) for problem in _upkeep_faults(scenario, army))
 
 
 def _missing_rows(charts: Charts) -> Iterator[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from enfilade_engine.kernel import Piece, Point, Procedure, Roll, distance, modifiers
+from enfilade_engine.kernel import Area, Piece, Point, Procedure, Roll, distance, modifiers
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.casualties import Harm, destroy, harm_chart, inflict
 from enfilade_engine.rulesets.sol_prime.cover import cover_at
+from enfilade_engine.rulesets.sol_prime.going import walls_of
 from enfilade_engine.rulesets.sol_prime.mines import centre, counters
 from enfilade_engine.rulesets.sol_prime.profiles import Ordnance
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
@@ -40,20 +41,36 @@ def caught_in(table: Battle, at: Point, radius: int) -> list[Piece]:
     ]
 
 
+def neutral_buildings(table: Battle) -> list[Area]:
+    """SP-54: those laid as terrain. Each is one section."""
+    buildings = counters(table, t.BUILDING.name)
+    owned = [walls_of(key) for key in table.pieces] if buildings else []
+    return [area for area in buildings if area.id not in owned]
+
+
+def buildings_caught_in(table: Battle, at: Point, radius: int) -> list[Area]:
+    return [b for b in neutral_buildings(table) if b.outline.distance_to(at) <= radius]
+
+
 def shell_point(table: Battle, guns: Sequence[Piece], at: Point) -> Procedure[None]:
-    """SP-63, SP-80."""
+    """SP-63, SP-64, SP-80."""
     radius = blast_radius(table, guns[0])
     for gun in guns:
         table.attack(gun, "artillery", at, "SP-63")
     yield from shell_stands(table, guns, caught_in(table, at, radius))
+    for building in buildings_caught_in(table, at, radius):
+        _shell_area(table, guns, building, building[t.ARMOUR], "SP-64")
     for field in counters(table, t.MINEFIELD.name):
         if distance(at, centre(field)) <= radius:
-            toughness = table.scenario.charts.engineering.mine_armour
-            applied = modifiers(*_rating(table, guns[0], on_foot=False), ("armour", -toughness))
-            if Roll(
-                table, "SP-80", f"against {field.name}", guns[0], len(guns), modifiers=applied
-            ).at_least(1):
-                table.lift(field)
+            _shell_area(table, guns, field, table.scenario.charts.engineering.mine_armour, "SP-80")
+
+
+def _shell_area(
+    table: Battle, guns: Sequence[Piece], area: Area, toughness: int, rule: str
+) -> None:
+    applied = modifiers(*_rating(table, guns[0], on_foot=False), ("armour", -toughness))
+    if Roll(table, rule, f"against {area.name}", guns[0], len(guns), modifiers=applied).at_least(1):
+        table.lift(area)
 
 
 def shell_stands(table: Battle, guns: Sequence[Piece], victims: Sequence[Piece]) -> Procedure[None]:

@@ -1,44 +1,32 @@
 """Close combat, and attaching infantry to vehicles."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from enum import Enum
 
 from enfilade_engine.kernel import (
     Answer,
     Choice,
     Estimate,
-    Footprint,
     Modifier,
     OneOf,
     Option,
     Path,
     Piece,
-    Point,
     Procedure,
-    Refusal,
     Roll,
-    Route,
     Slot,
-    bearing,
-    final_heading,
-    gap,
-    has_room,
     in_contact,
     modifiers,
     net,
-    offset,
-    towards,
-    within,
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
-from enfilade_engine.rulesets.sol_prime.casualties import destroy
+from enfilade_engine.rulesets.sol_prime.blasts import blast
+from enfilade_engine.rulesets.sol_prime.casualties import Harm
+from enfilade_engine.rulesets.sol_prime.charges import route_to, way_to, within_reach
 from enfilade_engine.rulesets.sol_prime.cover import cover_from
 from enfilade_engine.rulesets.sol_prime.engineers import offer_demolition
 from enfilade_engine.rulesets.sol_prime.firing import one_of
-from enfilade_engine.rulesets.sol_prime.going import can_stand
-from enfilade_engine.rulesets.sol_prime.movement import is_near, require_nerve, strayed_from
 from enfilade_engine.rulesets.sol_prime.nerve import dares_move
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.sight import seen_by_side
@@ -47,9 +35,7 @@ from enfilade_engine.rulesets.sol_prime.stands import (
     armour,
     escorts,
     is_infantry,
-    is_structure,
     is_vehicle,
-    on_the_ground,
     outer_shell,
     platoon_of,
     profile,
@@ -57,8 +43,6 @@ from enfilade_engine.rulesets.sol_prime.stands import (
 from enfilade_engine.rulesets.sol_prime.travel import travel
 
 _ALONE = Choice("none", "Nobody")
-_APPROACHES = (0, 45, -45, 70, -70)
-"""Degrees round the target from the attacker's side of it."""
 
 
 def assault_option(activation: Activation) -> Option | None:
@@ -67,20 +51,20 @@ def assault_option(activation: Activation) -> Option | None:
 
     def way(stand: Piece, target: Piece) -> Path | None:
         if (stand.id, target.id) not in found:
-            found[stand.id, target.id] = _way_to(activation, stand, target)
+            found[stand.id, target.id] = way_to(activation, stand, target)
         return found[stand.id, target.id]
 
     def quarries(stand: Piece) -> Iterator[Piece]:
         return (
             enemy
-            for enemy in _within_reach(activation, stand)
-            if _may_attack(activation, stand, enemy) and way(stand, enemy)
+            for enemy in within_reach(activation, stand)
+            if way(stand, enemy) and _may_attack(activation, stand, enemy)
         )
 
     def slots(stand: Piece, answer: Answer) -> Iterator[Slot]:
         yield one_of("target", list(quarries(stand)), rule="SP-51")
         target = activation.named(answer, "target")
-        yield _route(activation, "path", stand, target, way(stand, target))
+        yield route_to(activation, "path", stand, target, way(stand, target))
         first = [stand.footprint(answer.path("path")[-1])]
         partners = {
             other.id: path
@@ -88,7 +72,7 @@ def assault_option(activation: Activation) -> Option | None:
             if other.id != stand.id
             and (is_infantry(table, other) or is_infantry(table, stand))
             and any(enemy.id == target.id for enemy in quarries(other))
-            and (path := _way_to(activation, other, target, first))
+            and (path := way_to(activation, other, target, first))
         }
         if partners:
             yield OneOf(
@@ -99,7 +83,7 @@ def assault_option(activation: Activation) -> Option | None:
             )
             if answer.one("partner") in partners:
                 partner = activation.named(answer, "partner")
-                yield _route(
+                yield route_to(
                     activation, "partner_path", partner, target, partners[partner.id], first
                 )
                 best = max((stand, partner), key=lambda one: net(_modifiers(table, one)))
@@ -116,7 +100,7 @@ def assault_option(activation: Activation) -> Option | None:
         )
 
     def trial(on: Battle, answer: Answer) -> Procedure[None]:
-        return fight(on, _attackers(on, answer), on.pieces[answer.one("target")], for_odds=True)
+        return fight(on, _attackers(on, answer), on.pieces[answer.one("target")])
 
     return activation.option(
         t.ASSAULT,
@@ -157,9 +141,7 @@ def assault(activation: Activation, answer: Answer) -> Procedure[None]:
         yield from offer_demolition(activation, stand)
 
 
-def fight(
-    table: Battle, attackers: Sequence[Piece], defender: Piece, *, for_odds: bool = False
-) -> Procedure[None]:
+def fight(table: Battle, attackers: Sequence[Piece], defender: Piece) -> Procedure[None]:
     """SP-49. The first attacker's modifiers count."""
     lead = attackers[0]
     table.attack(lead, "close-combat", defender, "SP-49")
@@ -174,15 +156,20 @@ def fight(
         _modifiers(table, lead, paired=len(attackers) > 1),
         _modifiers(table, defender, against=lead),
     )
-    if verdict is _Verdict.TIE and for_odds:
-        # Rolling until plain dice differ is an even chance, but one with no end of cases to count.
-        verdict = Roll(table, "SP-49", "to break the tie").pick(
-            [_Verdict.ATTACKER_LOSES, _Verdict.DEFENDER_LOSES]
-        )
-    while verdict is _Verdict.TIE:
+    if verdict is _Verdict.TIE:
         verdict = throw((), ())
+    if verdict is _Verdict.TIE:
+        verdict = _throw_without_a_tie(table, lead, defender)
     for loser in [defender] if verdict is _Verdict.DEFENDER_LOSES else attackers:
-        yield from destroy(table, loser, "SP-49")
+        yield from blast(table, loser, Harm.DESTROYED, "SP-49")
+
+
+def _throw_without_a_tie(table: Battle, attacker: Piece, defender: Piece) -> "_Verdict":
+    """Throwing until plain dice differ leaves the defender five equally likely faces."""
+    attack = Roll(table, "SP-49", "to attack", attacker).total()
+    return Roll(table, "SP-49", "to defend, on the faces that do not tie", defender, sides=5).read(
+        lambda face: _Verdict.DEFENDER_LOSES if face < attack else _Verdict.ATTACKER_LOSES
+    )
 
 
 class _Verdict(Enum):
@@ -216,21 +203,6 @@ def _attackers(table: Battle, answer: Answer) -> list[Piece]:
     return [table.pieces[key] for key in dict.fromkeys(keys) if key != _ALONE.value]
 
 
-def _within_reach(activation: Activation, stand: Piece) -> list[Piece]:
-    table, left = activation.table, activation.movement_left(stand, even_if_halted=True)
-    if stand[t.FIRED] or not left or not (is_infantry(table, stand) or is_vehicle(table, stand)):
-        return []
-    on_road = any(area.kind == t.ROAD.name for area in table.terrain.at(stand.at))
-    reach = 2 * left if on_road else left
-    return [
-        e
-        for e in table.enemies(stand.side)
-        if within(stand, outer_shell(table, e), reach)
-        and not e.elevation
-        and not is_structure(table, e)
-    ]
-
-
 def _may_attack(activation: Activation, stand: Piece, target: Piece) -> bool:
     """SP-51, SP-53."""
     table, sighted = activation.table, activation[stand].sighted
@@ -239,72 +211,6 @@ def _may_attack(activation: Activation, stand: Piece, target: Piece) -> bool:
     ):
         return False
     return seen_by_side(table, stand.side, target) if sighted is None else target.id in sighted
-
-
-def _route(
-    activation: Activation,
-    name: str,
-    stand: Piece,
-    target: Piece,
-    default: Path | None,
-    taken: Sequence[Footprint] = (),
-) -> Route:
-    def check(path: Path) -> None:
-        _require_contact(activation, stand, target, path, taken)
-
-    hints = default[-1:] if default else ()
-    return Route(
-        name,
-        activation.ground(stand),
-        stand.at,
-        activation.movement_left(stand, even_if_halted=True),
-        check,
-        hints,
-        rule="SP-48",
-        default=default,
-    )
-
-
-def _require_contact(
-    activation: Activation, stand: Piece, target: Piece, path: Path, taken: Sequence[Footprint]
-) -> None:
-    table = activation.table
-    footprint = stand.footprint(path[-1], final_heading(path, stand.facing))
-    if not in_contact(footprint, outer_shell(table, target)):
-        raise Refusal("no-contact", f"That path does not end in contact with {target.name}.")
-    if not (
-        can_stand(table, stand, path[-1])
-        and has_room(footprint, [*taken, *on_the_ground(table, stand)])
-    ):
-        raise Refusal("cannot-stop", f"{stand.name} cannot stop there.")
-    mates = [] if activation[stand].travelled else strayed_from(table, stand)
-    if mates and not is_near(table, path[-1], [*mates, *(other.at for other in taken)]):
-        raise Refusal("stray", f"{stand.name} must rejoin its platoon.", "SP-06")
-    require_nerve(activation, stand, path)
-
-
-def _way_to(
-    activation: Activation, stand: Piece, target: Piece, taken: Sequence[Footprint] = ()
-) -> Path | None:
-    """A straight charge to a free side of the target. A stand may move first to get one."""
-    shell, ground = outer_shell(activation.table, target), activation.ground(stand)
-    for angle in _APPROACHES:
-        spot = _beside(stand, shell, bearing(shell.at, stand.at) + angle)
-        path = (stand.at,) if in_contact(stand, shell) else (stand.at, spot)
-        if ground.affords(path, activation.movement_left(stand, even_if_halted=True)):
-            with suppress(Refusal):
-                _require_contact(activation, stand, target, path, taken)
-                return path
-        elif not angle:
-            break
-    return None
-
-
-def _beside(stand: Piece, target: Piece, heading: int) -> Point:
-    spot = offset(target.at, heading, stand.base.radius + target.base.radius)
-    for _ in range(4):
-        spot = towards(spot, target.at, gap(stand.footprint(spot, bearing(stand.at, spot)), target))
-    return spot
 
 
 def vehicles_to_escort(table: Battle, stand: Piece) -> list[Piece]:

@@ -14,14 +14,15 @@ from enfilade_engine.kernel import (
     SomeOf,
     Spot,
     ask_or_done,
+    gap_to_outline,
     gap_to_point,
     modifiers,
     offset,
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
-from enfilade_engine.rulesets.sol_prime.blasts import blast
-from enfilade_engine.rulesets.sol_prime.casualties import harm_chart
+from enfilade_engine.rulesets.sol_prime.blasts import blast, neutral_buildings
+from enfilade_engine.rulesets.sol_prime.casualties import Harm
 from enfilade_engine.rulesets.sol_prime.cover import lay_smoke
 from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.mines import centre, counters
@@ -89,35 +90,50 @@ def clear_mines(activation: Activation, answer: Answer) -> None:
 def sections_beside(table: Battle, stand: Piece) -> list[str]:
     if not (stand.on_table and profile(table, stand).engineer):
         return []
-    return [
-        piece.id
-        for piece in table.on_table()
-        if is_structure(table, piece) and adjacent(table, stand, piece)
-    ]
+    return [section.id for section in _sections(table) if _is_beside(table, stand, section)]
+
+
+def _sections(table: Battle) -> list[Piece | Area]:
+    return [*(p for p in table.on_table() if is_structure(table, p)), *neutral_buildings(table)]
+
+
+def _is_beside(table: Battle, stand: Piece, section: Piece | Area) -> bool:
+    if isinstance(section, Area):
+        return gap_to_outline(stand, section.outline) <= table.scenario.charts.adjacent
+    return adjacent(table, stand, section)
+
+
+def _armour(table: Battle, key: str) -> int:
+    return table.areas[key][t.ARMOUR] if key in table.areas else armour(table, table.pieces[key])
 
 
 def offer_demolition(activation: Activation, stand: Piece) -> Procedure[None]:
     """SP-82: of the sections that it began the activation beside, and has now left."""
     table, chart = activation.table, activation.table.scenario.charts.engineering
-    charged = [table.pieces[key] for key in activation[stand].charged]
-    left = [s for s in charged if stand.on_table and s.on_table and not adjacent(table, stand, s)]
+    charged = activation[stand].charged
+    if not (charged and stand.on_table):
+        return
+    left = [s for s in _sections(table) if s.id in charged and not _is_beside(table, stand, s)]
     if not left:
         return
     activation[stand].charged = []
 
     def demolish(on: Battle, answer: Answer) -> Procedure[None]:
+        engineer = on.pieces[stand.id]
         for key in answer.some("sections"):
-            section = on.pieces[key]
-            on.attack(on.pieces[stand.id], "demolition", section, "SP-82")
-            applied = modifiers(("charges", chart.demolition), ("armour", -armour(on, section)))
-            harm = Roll(on, "SP-82", "to demolish", on.pieces[stand.id], modifiers=applied).read(
-                harm_chart(on, section)
-            )
-            yield from blast(on, section, harm, "SP-82")
+            section = on.pieces.get(key)
+            on.attack(engineer, "demolition", section or on.areas[key].outline.centre, "SP-82")
+            applied = modifiers(("charges", chart.demolition), ("armour", -_armour(on, key)))
+            if not Roll(on, "SP-82", "to demolish", engineer, modifiers=applied).at_least(1):
+                continue
+            if section:
+                yield from blast(on, section, Harm.DESTROYED, "SP-82")
+            else:
+                on.lift(on.areas[key])
 
     def estimate(answer: Answer) -> Estimate:
         return Estimate(
-            needed=armour(table, table.pieces[answer.some("sections")[0]]) + 1,
+            needed=_armour(table, answer.some("sections")[0]) + 1,
             modifiers=modifiers(("charges", chart.demolition)),
         )
 

@@ -49,7 +49,8 @@ class Gunnery:
     """The fire that some stands could open now.
 
     `paces` gives what a stand may yet declare, if its move is still to come. A `quarry` is the
-    only target of the first weapon, and may be an image of a stand at a point on its way.
+    only target of the first weapon, and may be an image of a stand at a point on its way. The
+    `likely_target` is the default one.
     """
 
     def __init__(
@@ -60,9 +61,10 @@ class Gunnery:
         paces: Callable[[Piece], Sequence[str]] = _keeps_its_pace,
         usable: Callable[[Piece, System], bool] = _any_system,
         quarry: Piece | None = None,
+        likely_target: str = "",
     ) -> None:
         self.table, self._stands, self._paces = table, stands, paces
-        self._usable, self._quarry = usable, quarry
+        self._usable, self._quarry, self._likely_target = usable, quarry, likely_target
         self._aims: dict[str, list[tuple[System, list[Piece]]]] = {}
 
     def is_possible(self) -> bool:
@@ -126,7 +128,11 @@ class Gunnery:
         table = self.table
         yield one_of("stand", [stand for stand in self._stands if self._opening(stand)])
         stand = table.pieces[answer.one("stand")]
-        yield one_of("target", self._opening(stand), rule=self._target_rule(stand))
+        marks, rule = self._opening(stand), self._target_rule(stand)
+        if any(mark.id == self._likely_target for mark in marks):
+            yield OneOf("target", marks, rule=rule, default=self._likely_target)
+        else:
+            yield one_of("target", marks, rule=rule)
         target = table.pieces[answer.one("target")]
         able = [
             system

@@ -29,7 +29,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.air_support import may_fly_in, required_edge
-from enfilade_engine.rulesets.sol_prime.blasts import blast, caught_in
+from enfilade_engine.rulesets.sol_prime.blasts import blast, buildings_caught_in, caught_in
 from enfilade_engine.rulesets.sol_prime.casualties import harm_chart
 from enfilade_engine.rulesets.sol_prime.cover import cover_at
 from enfilade_engine.rulesets.sol_prime.firing import Gunnery, one_of
@@ -232,12 +232,16 @@ class _Flight:
         impact = offset(answer.point("at"), plane.facing, miss * ONE * (1 if miss % 2 else -1))
         table.attack(plane, _BOMB, impact, "SP-91")
         penetration = Roll(table, "SP-92", "for penetration", plane, sides=8).total()
-        for victim in caught_in(table, impact, table.scenario.charts.air.bomb_radius):
+        radius = table.scenario.charts.air.bomb_radius
+        for victim in caught_in(table, impact, radius):
             if not victim.removed:
                 harm = harm_chart(table, victim)(
                     penetration - cover_at(table, victim) - armour(table, victim)
                 )
                 yield from blast(table, victim, harm, "SP-92")
+        for building in buildings_caught_in(table, impact, radius):
+            if penetration > building[t.ARMOUR]:
+                table.lift(building)
 
     def _drop_option(self) -> Option | None:
         """SP-94."""

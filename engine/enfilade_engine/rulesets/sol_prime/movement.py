@@ -36,9 +36,9 @@ from enfilade_engine.rulesets.sol_prime.overwatch import draw_fire
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
     HOVERING,
+    can_be_assaulted,
     escorts,
     has_flanks,
-    is_structure,
     is_vehicle,
     is_vtol,
     on_the_ground,
@@ -203,9 +203,8 @@ def _require_place(table: Battle, stand: Piece, path: Path, moving: list[Piece])
     for other in others:
         if (
             other.side != stand.side
-            and not other.elevation
+            and can_be_assaulted(table, other)
             and in_contact(footprint, other)
-            and not is_structure(table, other)
         ):
             raise Refusal("contact", "To make contact, order a close combat.", "SP-48")
 

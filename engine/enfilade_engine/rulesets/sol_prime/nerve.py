@@ -49,11 +49,16 @@ def dares_overwatch(activation: Activation, platoon: Unit) -> bool:
 def is_advance(table: Battle, stand: Piece, path: Path) -> bool:
     """SP-70: whether the path leads nearer to the closest enemy that troubles the platoon."""
     places = [mate.at for mate in table.standing(platoon_of(table, stand))]
-    threats = [enemy.at for enemy in _threats(table, stand.side, places)]
-    if not threats:
+    near = sorted(_near_enemies(table, stand.side, places), key=lambda e: distance(path[0], e.at))
+    closest = next((enemy for enemy in near if seen_by_side(table, stand.side, enemy)), None)
+    if not closest:
         return False
-    gaps = [min(distance(point, threat) for threat in threats) for point in path]
-    return min(gaps) < gaps[0]
+    apart = distance(path[0], closest.at)
+    return any(
+        any(distance(point, enemy.at) < apart for point in path)
+        and (enemy is closest or seen_by_side(table, stand.side, enemy))
+        for enemy in near
+    )
 
 
 def _leaves_cover(table: Battle, stand: Piece, path: Path) -> bool:
@@ -66,14 +71,16 @@ def _leaves_cover(table: Battle, stand: Piece, path: Path) -> bool:
 
 
 def _threats(table: Battle, side: str, places: Sequence[Point]) -> Iterator[Piece]:
+    return (e for e in _near_enemies(table, side, places) if seen_by_side(table, side, e))
+
+
+def _near_enemies(table: Battle, side: str, places: Sequence[Point]) -> Iterator[Piece]:
     chart = table.scenario.charts.morale
     for enemy in table.enemies(side):
         on_foot = is_infantry(table, enemy)
         reach = chart.infantry_threat if on_foot else chart.vehicle_threat
-        if (
-            (on_foot or is_combat_vehicle(table, enemy))
-            and any(distance(place, enemy.at) <= reach for place in places)
-            and seen_by_side(table, side, enemy)
+        if (on_foot or is_combat_vehicle(table, enemy)) and any(
+            distance(place, enemy.at) <= reach for place in places
         ):
             yield enemy
 

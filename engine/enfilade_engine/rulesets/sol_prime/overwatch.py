@@ -16,24 +16,24 @@ def watchers(table: Battle, side: str) -> list[Piece]:
 
 
 def draw_fire(table: Battle, stand: Piece, deed: str) -> Procedure[None]:
-    """SP-15: the enemy may fire at a stand that has just moved or fired."""
-    trigger = Trigger(deed, stand.id, f"{stand.name}: {deed.replace('-', ' ')}.")
-    yield from offer_overwatch(
-        table, table.opponent(stand.side).id, trigger, outer_shell(table, stand)
-    )
+    """SP-15: the enemy may fire, at any target, when a stand has just moved or fired."""
+    if stand.on_table:
+        trigger = Trigger(deed, stand.id, f"{stand.name}: {deed.replace('-', ' ')}.")
+        yield from offer_overwatch(
+            table, table.opponent(stand.side).id, trigger, outer_shell(table, stand).id
+        )
 
 
 def offer_overwatch(
-    table: Battle, side: str, trigger: Trigger, quarry: Piece | None = None
+    table: Battle, side: str, trigger: Trigger, likely_target: str = ""
 ) -> Procedure[None]:
     for commander, group in by_commander(table, watchers(table, side)):
-        while not quarry or quarry.on_table:
-            gunnery = Gunnery(
-                table, [s for s in group if s.on_table and s[t.OVERWATCH]], quarry=quarry
-            )
+        while True:
+            ready = [stand for stand in group if stand.on_table and stand[t.OVERWATCH]]
+            gunnery = Gunnery(table, ready, likely_target=likely_target)
             if not gunnery.is_possible():
                 break
-            prompt = f"Fire from Overwatch at {quarry.name}?" if quarry else "Fire from Overwatch?"
+            prompt = "Fire from Overwatch?"
             answer = yield from offer_reaction(
                 table, commander, _KIND, prompt, [gunnery.option()], rule="SP-15", trigger=trigger
             )

@@ -28,6 +28,8 @@ from enfilade_engine.rulesets.sol_prime.weapons import Technology
 
 class SolPrimeArea(AreaPlan, frozen=True, kw_only=True):
     cover: Cover | None = None
+    armour: Count = 0
+    """Of a building."""
 
 
 class Wall(Plan, frozen=True):

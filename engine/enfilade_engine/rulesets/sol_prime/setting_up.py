@@ -57,7 +57,9 @@ def set_up(table: Battle) -> Procedure[None]:
     scenario = table.scenario
     table.begin_phase("deployment")
     for area in scenario.terrain:
-        lay_planned_area(table, area, VOCABULARY, traits((t.COVER, area.cover or "")))
+        lay_planned_area(
+            table, area, VOCABULARY, traits((t.COVER, area.cover or ""), (t.ARMOUR, area.armour))
+        )
     lay_objectives(table)
     for army in scenario.sides:
         table.set(table.sides[army.id], t.TECHNOLOGY, army.technology)

@@ -26,9 +26,9 @@ def sees_point(table: Battle, observer: Piece, point: Point) -> bool:
 
 
 def seen_by_side(table: Battle, side: str, target: Piece) -> bool:
-    return any(
-        is_manned(table, friend) and sees(table, friend, target) for friend in table.friends(side)
-    )
+    # The nearest is the likeliest to see it.
+    friends = sorted(table.friends(side), key=lambda friend: distance(friend.at, target.at))
+    return any(is_manned(table, friend) and sees(table, friend, target) for friend in friends)
 
 
 def town_bars_fire(table: Battle, firer: Piece, target: Piece) -> bool:
@@ -82,7 +82,7 @@ def _is_dead_ground(table: Battle, obstacle: Area, at: Point) -> bool:
 
 def _blocks(table: Battle, area: Area, a: Point, b: Point) -> bool:
     if area.kind == t.HILL.name:
-        return area.level > max(height_at(table, a), height_at(table, b))
+        return area.level > height_at(table, a) and area.level > height_at(table, b)
     return area.kind == t.BUILDING.name and not (
         area.outline.contains(a) or area.outline.contains(b)
     )

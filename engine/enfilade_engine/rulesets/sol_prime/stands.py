@@ -74,6 +74,16 @@ def is_manned(table: Battle, stand: Piece) -> bool:
     return not is_structure(table, stand) or (is_armed(table, stand) and not stand[t.DEACTIVATED])
 
 
+def can_charge(table: Battle, stand: Piece) -> bool:
+    """SP-48, SP-51."""
+    return not stand[t.FIRED] and (is_infantry(table, stand) or is_vehicle(table, stand))
+
+
+def can_be_assaulted(table: Battle, stand: Piece) -> bool:
+    """SP-48: an armed structure is a unit, and its crew fights."""
+    return not stand.elevation and is_manned(table, stand)
+
+
 def drive(table: Battle, stand: Piece) -> Drive:
     statistics = profile(table, stand)
     if statistics.kind in JET_INFANTRY:

@@ -42,6 +42,7 @@ LEFT_BY = Trait[str]("left-by", "Left by edge", "")
 
 # Areas
 COVER = Trait[str]("cover", "Cover", "")
+ARMOUR = counter("armour", "Armour")
 STRENGTH = counter("strength", "Strength, face down", secret=True)
 KNOWN_STRENGTH = counter("known-strength", "Strength")
 CENTRE = Trait[Names]("centre", "Where the counter lies", (), "internal")

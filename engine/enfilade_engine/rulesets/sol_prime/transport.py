@@ -123,6 +123,7 @@ def unload_option(activation: Activation) -> Option | None:
 def unload(activation: Activation, answer: Answer) -> Procedure[None]:
     table, stand = activation.table, activation.named(answer)
     carrier = table.pieces[stand.carrier]
+    activation.look_around(stand, carrier)
     table.place(stand, answer.point("at"), carrier.facing)
     _pay_for_transfer(activation, stand, carrier)
     progress = activation[stand]
@@ -203,6 +204,7 @@ def enter(activation: Activation, answer: Answer) -> None:
         activation.named(answer),
         activation.named(answer, "section"),
     )
+    activation.look_around(stand)
     table.move(stand, (stand.at, section.at))
     table.clear(stand, t.DUG_IN, t.ESCORTING)
     table.set(stand, t.INSIDE, section.id)
