@@ -39,22 +39,33 @@ PLAY_ON = """(tries) => new Promise((resolve) => {
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture
-def visit(browser):  # noqa: F811
-    """Opens an address, as another person each time. An error in a page fails the test."""
-    pages, errors = [], []
-
-    def open_page(url):
-        pages.append(page := browser.new_page(viewport={"width": 1200, "height": 800}))
+@pytest.fixture(scope="module")
+def windows(browser):  # noqa: F811
+    """Two people's. They serve every test, since opening one costs more than most tests do."""
+    pages, errors = [browser.new_page(), browser.new_page()], []
+    for page in pages:
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: dialog.accept())
+    return pages, errors
+
+
+@pytest.fixture
+def visit(windows, server):
+    """Opens an address, as another person each time. An error in a page fails the test."""
+    (pages, errors), used = windows, []
+    errors.clear()
+
+    def open_page(url):
+        used.append(page := pages[len(used)])
+        page.set_viewport_size({"width": 900, "height": 600})
         page.goto(url)
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
+    for page in used:
+        page.evaluate("localStorage.clear()")
+        page.goto(f"{server.http_url}/icon.svg")
     assert not errors
 
 
