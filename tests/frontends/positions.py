@@ -25,6 +25,13 @@ units = [
 """Red moves first, in sight of two tanks that may snap-fire: one 10 inches away, and one 16."""
 
 
+HIDDEN = f"""
+options = {{ hidden_units = true }}
+terrain = [{{ kind = "forest", rectangle = [13, 17, 8, 7] }}]
+{AMBUSH}"""
+"""The far tank is unseen, deep in a forest."""
+
+
 def ambush(client, **options):
     """Red's seat and Blue's, once Blue has held its first fire."""
     created = client.create_game(text=AMBUSH, seed=1, **options)

@@ -11,13 +11,14 @@ from enfilade_engine import ruleset_names
 from enfilade_replays import read_replay, verify
 from enfilade_service import Client, Settings, serving_in_thread
 from tests.browser_fixtures import browser  # noqa: F401
-from tests.frontends.positions import ambush, records_of, run_the_gauntlet
+from tests.frontends.positions import HIDDEN, ambush, records_of, run_the_gauntlet
 
 PATIENCE_MS = 180_000
 IDLE = '[data-decision][aria-busy="false"]'
 
 # It presses the page's own buttons, from within the page, since a round trip for each is too slow.
-# For a while it takes the first choice that is wanted, and after that every default.
+# For a while it takes the first choice that is wanted, and after that every default. Meanwhile the
+# page is hidden, because painting it in software would take most of the test's time.
 PLAY_ON = """(tries) => new Promise((resolve) => {
   const panel = document.getElementById("decision");
   const press = (selector) => {
@@ -26,7 +27,8 @@ PLAY_ON = """(tries) => new Promise((resolve) => {
     return found;
   };
   const act = () => {
-    if (panel.querySelector("#result")) return resolve(panel.textContent);
+    app.hidden = !panel.querySelector("#result");
+    if (!app.hidden) return resolve(panel.textContent);
     if (press("[name=ready]") || !panel.querySelector('[data-decision][aria-busy="false"]')) return;
     if (tries-- > 0 && (press("[name=confirm]:enabled") || press(".wanted button"))) return;
     press("[name=default]");
@@ -75,8 +77,6 @@ def press(page, label):
 
 def start_playing(page, tries):
     page.wait_for_selector("#decision")
-    # Painting a large window in software would take most of the test's time.
-    page.set_viewport_size({"width": 400, "height": 60})
     page.evaluate(
         f"tries => {{ ({PLAY_ON})(tries).then((text) => document.body.dataset.ending = text) }}",
         tries,
@@ -84,9 +84,9 @@ def start_playing(page, tries):
 
 
 def ending(page):
-    return page.wait_for_selector("body[data-ending]", timeout=5 * PATIENCE_MS).get_attribute(
-        "data-ending"
-    )
+    return page.wait_for_selector(
+        "body[data-ending]", state="attached", timeout=5 * PATIENCE_MS
+    ).get_attribute("data-ending")
 
 
 def link(server, *seats):
@@ -208,6 +208,23 @@ def test_hot_seat_hands_the_table_to_whoever_is_asked(visit, server, client):
     expect(page.locator("header strong")).to_have_text("<img src=x>")
     page.goto(f"{server.http_url}/#game={red.id}&token=wrong")
     expect(page.locator(".page .problem")).to_contain_text("valid token")
+
+
+def test_hot_seat_hides_the_table_while_a_side_with_secrets_changes_places(visit, server, client):
+    created = client.create_game(text=HIDDEN, seed=1)
+    page = visit(
+        link(
+            server,
+            *(client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue")),
+        )
+    )
+    expect(page.locator('[data-piece="far.1"]')).to_be_visible()
+    page.click("[name=default]")
+    expect(page.locator("#decision")).to_contain_text("Pass the screen to Red")
+    expect(page.locator("#table")).to_be_hidden()
+    press(page, "Ready")
+    expect(page.locator('[data-piece="runner.1"]')).to_be_visible()
+    assert "Far" not in page.locator("#app").text_content()
 
 
 def test_the_page_reconnects_after_a_restart_with_no_gap_or_repeat(visit, tmp_path):

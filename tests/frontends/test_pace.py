@@ -4,7 +4,17 @@ from datetime import timedelta
 import pytest
 
 from enfilade.v1.decisions_pb2 import StandingOrder
-from enfilade_engine import get_bot, load_scenario, new_game, play_move, ruleset_names
+from enfilade_engine import (
+    Command,
+    Decision,
+    get_bot,
+    load_scenario,
+    new_game,
+    parse_scenario,
+    play_move,
+    ruleset_names,
+)
+from enfilade_engine.kernel import Option, Trigger, Verb
 from enfilade_replays import Replay, decode_replay, verify
 from enfilade_service import Client, ServiceError, Settings, serving_in_thread
 from enfilade_service.hosting import autoplay, host, hosted
@@ -145,6 +155,21 @@ def test_blanket_orders_answer_every_reaction_of_a_starter_legally(ruleset):
         assert (answer is None) == (decision.trigger is None)
         game.submit(answer, actor="orders") if answer else play_move(game, bot)
     assert verify(Replay.of(game)) is None
+
+
+def test_an_order_to_decline_holds_fire_even_where_the_default_is_to_shoot():
+    view = new_game(parse_scenario(AMBUSH), 1).view("blue")
+    options = [Option(Verb("hold", "Hold", "pass")), Option(Verb("shoot", "Shoot", "attack"))]
+    decision = Decision(
+        "chance",
+        "blue",
+        "blue",
+        "Shoot?",
+        options,
+        Command("shoot"),
+        trigger=Trigger("move", "runner.1", ""),
+    )
+    assert ordered_answer([Order("decline")], decision, view) == Command("hold")
 
 
 def test_the_clock_takes_the_default_for_an_absent_seat(client):

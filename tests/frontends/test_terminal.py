@@ -9,7 +9,7 @@ from enfilade_engine import ruleset_names
 from enfilade_replays import read_replay, verify
 from enfilade_service.cli import main
 from enfilade_service.terminal.arguments import read_argument
-from tests.frontends.positions import AMBUSH, ambush, records_of, run_the_gauntlet
+from tests.frontends.positions import AMBUSH, HIDDEN, ambush, records_of, run_the_gauntlet
 
 MOVE_NORTH = ["Done", "Move", "12 7", ""]
 
@@ -112,6 +112,15 @@ def test_a_move_out_of_reach_goes_as_far_as_it_can_and_a_detail_can_be_changed(p
     assert "goes as far as it can" in screen
     assert "Manner: Reverse" in screen
     assert 0 < float(re.search(r"Path: \(12, 4\) to \(([\d.]+), 4\)", screen)[1]) < 12
+
+
+def test_hot_seat_keeps_each_sides_secrets_until_the_keyboard_is_passed(play, tmp_path):
+    (tmp_path / "hidden.toml").write_text(HIDDEN)
+    _, screen = play("hidden.toml --hot-seat --seed 1", [""] * 4)
+    _, blues, reds, *_ = re.split(r"Pass the keyboard to \w+", screen)
+    assert "Far 1/1" in blues
+    assert "Red (you)" in reds
+    assert "Far" not in reds
 
 
 def test_slips_are_explained_and_lose_nothing(play):

@@ -53,10 +53,18 @@ def ordered_answer(orders: Sequence[Order], decision: Decision, view: State) -> 
             if is_for_all or search.reaction(order):
                 return None
         elif is_for_all:
-            return decision.default
+            return _declining(decision)
         else:
             search.declined.append(order)
-    return decision.default if search.is_all_declined() else None
+    return _declining(decision) if search.is_all_declined() else None
+
+
+def _declining(decision: Decision) -> Command | None:
+    """Not the default, which for some reactions is to act."""
+    passes = (
+        Command(option.verb.name) for option in decision.options if option.verb.role == "pass"
+    )
+    return next((command for command in passes if decision.preview(command).legal), None)
 
 
 def _pieces_of(view: State, entity: Entity | None) -> list[Piece]:
