@@ -212,14 +212,11 @@ def test_hot_seat_hands_the_table_to_whoever_is_asked(visit, server, client):
 
 def test_hot_seat_hides_the_table_while_a_side_with_secrets_changes_places(visit, server, client):
     created = client.create_game(text=HIDDEN, seed=1)
-    page = visit(
-        link(
-            server,
-            *(client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue")),
-        )
-    )
+    red, blue = (client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue"))
+    page = visit(link(server, red, blue))
     expect(page.locator('[data-piece="far.1"]')).to_be_visible()
-    page.click("[name=default]")
+    while (decision := blue.decision()).options:
+        blue.submit(decision.id, decision.default_command)
     expect(page.locator("#decision")).to_contain_text("Pass the screen to Red")
     expect(page.locator("#table")).to_be_hidden()
     press(page, "Ready")

@@ -116,7 +116,7 @@ def test_a_move_out_of_reach_goes_as_far_as_it_can_and_a_detail_can_be_changed(p
 
 def test_hot_seat_keeps_each_sides_secrets_until_the_keyboard_is_passed(play, tmp_path):
     (tmp_path / "hidden.toml").write_text(HIDDEN)
-    _, screen = play("hidden.toml --hot-seat --seed 1", [""] * 4)
+    _, screen = play("hidden.toml --hot-seat --seed 1", [""] * 10)
     _, blues, reds, *_ = re.split(r"Pass the keyboard to \w+", screen)
     assert "Far 1/1" in blues
     assert "Red (you)" in reds
