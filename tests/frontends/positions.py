@@ -28,8 +28,8 @@ units = [
 HIDDEN = f"""
 options = {{ hidden_units = true }}
 terrain = [{{ kind = "forest", rectangle = [13, 17, 8, 7] }}]
-{AMBUSH}"""
-"""The far tank is unseen, deep in a forest."""
+{AMBUSH}""".replace('"Far", pieces = { phalanx', '"Far", pieces = { armoured-infantry')
+"""Far is infantry, unseen in a forest."""
 
 
 def ambush(client, **options):

@@ -95,6 +95,11 @@ def link(server, *seats):
     )
 
 
+def take_defaults(seat):
+    while (decision := seat.decision()).options:
+        seat.submit(decision.id, decision.default_command)
+
+
 def click_table(page, x, y):
     box = page.locator(".mat").bounding_box()
     page.mouse.click(box["x"] + box["width"] * x / 24, box["y"] + box["height"] * (1 - y / 24))
@@ -213,10 +218,10 @@ def test_hot_seat_hands_the_table_to_whoever_is_asked(visit, server, client):
 def test_hot_seat_hides_the_table_while_a_side_with_secrets_changes_places(visit, server, client):
     created = client.create_game(text=HIDDEN, seed=1)
     red, blue = (client.game(created.game.id, created.tokens[seat]) for seat in ("red", "blue"))
+    take_defaults(red)
     page = visit(link(server, red, blue))
     expect(page.locator('[data-piece="far.1"]')).to_be_visible()
-    while (decision := blue.decision()).options:
-        blue.submit(decision.id, decision.default_command)
+    take_defaults(blue)
     expect(page.locator("#decision")).to_contain_text("Pass the screen to Red")
     expect(page.locator("#table")).to_be_hidden()
     press(page, "Ready")
