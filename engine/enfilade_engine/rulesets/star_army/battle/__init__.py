@@ -1,0 +1,1 @@
+"""Fighting on the table: infantry, vehicles, structures and Bugs."""

@@ -1,0 +1,294 @@
+"""Charging into melee (SA-081 to SA-083)."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+from enfilade_engine.kernel import (
+    ONE,
+    ROUNDING,
+    Modifier,
+    Path,
+    Piece,
+    Placed,
+    Point,
+    Procedure,
+    Roll,
+    bearing,
+    choose,
+    distance,
+    gap,
+    has_room,
+    modifiers,
+    net,
+    offset,
+    rectangle,
+    stop_where_free,
+    towards,
+    within,
+)
+from enfilade_engine.rulesets.star_army import terms as t
+from enfilade_engine.rulesets.star_army.battle.aiming import plan_reaction
+from enfilade_engine.rulesets.star_army.battle.damage import put_down
+from enfilade_engine.rulesets.star_army.battle.dice import pool_purpose
+from enfilade_engine.rulesets.star_army.battle.fight import Fight
+from enfilade_engine.rulesets.star_army.battle.figures import (
+    among,
+    closest_pair,
+    fears,
+    in_melee,
+    is_bug,
+    is_up,
+    nearest_to,
+    suit_of,
+    troops_of,
+)
+from enfilade_engine.rulesets.star_army.battle.going import (
+    can_stand,
+    ground_for,
+    others_than,
+    way_to,
+)
+from enfilade_engine.rulesets.star_army.battle.groups import group_of, leader_die, soldiers_rep
+from enfilade_engine.rulesets.star_army.battle.hazards import go
+from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
+from enfilade_engine.rulesets.star_army.battle.morale import cohesion_test
+from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
+from enfilade_engine.rulesets.star_army.battle.sight import Sight, approach, sighting
+from enfilade_engine.rulesets.star_army.scenario import Battle
+
+Runs = list[tuple[Piece, Path]]
+_RESULT_MARGIN = 3
+
+
+def most_fast_move(table: Battle, figure: Piece) -> int:
+    """Powered armour and Bugs take no Fast Move test."""
+    return 0 if suit_of(table, figure) or is_bug(table, figure) else 2 * min(6, figure[t.REP]) * ONE
+
+
+def roll_fast_move(table: Battle, figure: Piece) -> int:
+    """SA-040: each die that passes adds its pips."""
+    table.set(figure, t.FAST, True)
+    return ONE * sum(
+        Roll(table, "SA-040", "to Fast Move", figure, 2).read_each(
+            lambda face: face * (face <= figure[t.REP])
+        )
+    )
+
+
+def contact_spots(figure: Piece, target: Piece) -> list[Point]:
+    """Places against the target's base, nearest first."""
+    if target.base.depth:
+        outline = rectangle(
+            target.at,
+            target.base.width + figure.base.width,
+            target.base.depth + figure.base.width,
+            target.facing,
+        )
+        spots = [
+            towards(a, b, along)
+            for a, b in outline.edges
+            for along in range(ONE // 2, distance(a, b), ONE)
+        ]
+        return sorted(spots, key=lambda spot: distance(figure.at, spot))
+    heading, apart = bearing(target.at, figure.at), target.base.radius + figure.base.radius
+    return [offset(target.at, heading + swing, apart) for swing in (0, 62, -62, 124, -124)]
+
+
+def plan_runs(
+    table: Battle,
+    chargers: Sequence[Piece],
+    targets: Sequence[Piece],
+    reach: Mapping[str, int],
+    *,
+    jumping: bool = False,
+) -> Runs:
+    """SA-069: the way into contact for each charger that has one, paired one to one."""
+    taken: list[Placed] = [*others_than(table, *chargers)]
+    paired: Counter[str] = Counter()
+    runs = []
+    for charger in sorted(chargers, key=lambda p: distance(p.at, nearest_to(p.at, targets).at)):
+        near = (foe for foe in targets if within(charger, foe, reach[charger.id] + ROUNDING))
+        ranked = sorted(near, key=lambda foe: (paired[foe.id], distance(charger.at, foe.at)))
+        places = (
+            (foe, spot)
+            for foe in ranked
+            for spot in contact_spots(charger, foe)
+            if distance(charger.at, spot) <= reach[charger.id] + ROUNDING
+        )
+        free = (
+            (foe, spot)
+            for foe, spot in places
+            if can_stand(table, charger, spot) and has_room(charger.footprint(spot), taken)
+        )
+        for foe, spot in islice(free, 6):
+            if (
+                path := (charger.at, spot)
+                if jumping
+                else way_to(table, charger, spot, reach[charger.id])
+            ):
+                taken.append(charger.footprint(spot))
+                paired[foe.id] += 1
+                runs.append((charger, path))
+                break
+    return runs
+
+
+def run_up(
+    fight: Fight, chargers: Sequence[Piece], targets: Sequence[Piece], reach: Mapping[str, int]
+) -> Procedure[None]:
+    """As far towards the enemy as each can go, short of contact."""
+    table = fight.table
+    for charger in filter(is_up, chargers):
+        foe = nearest_to(charger.at, targets)
+        apart = gap(charger, foe) - fight.charts.ranges.bugs_pause
+        if apart > 0:
+            path = ground_for(table, charger).head_for(
+                charger.at, towards(charger.at, foe.at, apart), reach[charger.id]
+            )
+            yield from go(
+                fight, charger, stop_where_free(charger, path, others_than(table, charger))
+            )
+
+
+def close_with(
+    fight: Fight,
+    chargers: Sequence[Piece],
+    targets: Sequence[Piece],
+    allowance: Mapping[str, int],
+    *,
+    jumping: bool = False,
+) -> Procedure[tuple[Runs, dict[str, int]]]:
+    """Rolls any Fast Moves that are needed. If nobody gets there, the target has In Sight."""
+    table, reach = fight.table, dict(allowance)
+    runs = plan_runs(table, chargers, targets, reach, jumping=jumping)
+    short = [
+        p
+        for p in chargers
+        if not among(p, (runner for runner, _ in runs))
+        and most_fast_move(table, p)
+        and not p[t.FAST]
+    ]
+    for charger in short:
+        reach[charger.id] += roll_fast_move(table, charger)
+    if short:
+        runs = plan_runs(table, chargers, targets, reach)
+    if not runs:
+        table.note("SA-081", "The charge falls short.", chargers[0])
+        yield from run_up(fight, chargers, targets, reach)
+        fight.seen -= {(foe.unit, charger.id) for foe in targets for charger in chargers}
+        fight.raise_alarm(sighting(fight, chargers))
+    return runs, reach
+
+
+def charge_pools(
+    table: Battle, chargers: Sequence[Piece], targets: Sequence[Piece], ends_at: Point | None = None
+) -> tuple[tuple[Modifier, ...], tuple[Modifier, ...]]:
+    """SA-082: the dice that the chargers and then their target add to 2d6."""
+    rules, (first, victim) = table.scenario.charts.melee, closest_pair(chargers, targets)
+    side = approach(victim, first.at, ends_at or first.at)
+
+    def shared(ours: Sequence[Piece], theirs: Sequence[Piece]) -> tuple[Modifier, ...]:
+        return modifiers(
+            ("troop type", troops_of(table, ours[0]).charge_dice),
+            (
+                "outnumbered",
+                rules.charge_outnumbered * (len(theirs) >= rules.outnumbered_odds * len(ours)),
+            ),
+            ("Fear", rules.fear * fears(table, ours[0], theirs[0])),
+        )
+
+    position = modifiers(
+        ("in cover", rules.charge_in_cover * Sight(table).in_cover(victim, first.at)),
+        ("charged in the flank", rules.charge_flank * (side == "flank")),
+        ("charged in the rear", rules.charge_rear * (side == "rear")),
+    )
+    return shared(chargers, targets), (*shared(targets, chargers), *position)
+
+
+def _charge_test(table: Battle, band: Sequence[Piece], pool: Sequence[Modifier]) -> int:
+    passed = Roll(
+        table, "SA-082", pool_purpose("for the charge", pool), band[0], 2 + net(pool)
+    ).at_most(soldiers_rep(band))
+    return passed + leader_die(table, group_of(table, band[0]))
+
+
+def charge(
+    fight: Fight,
+    chargers: Sequence[Piece],
+    target: Piece,
+    allowance: Mapping[str, int],
+    *,
+    jumping: bool = False,
+) -> Procedure[None]:
+    table, targets = fight.table, group_of(fight.table, target)
+    fight.finished.update(charger.id for charger in chargers)
+    with table.action("charge", chargers[0], "SA-081"):
+        table.clear(chargers, t.DUCKED)
+        runs, reach = yield from close_with(fight, chargers, targets, allowance, jumping=jumping)
+        if not runs:
+            return
+        for bearer in [figure for figure in targets if figure[t.CARRYING]]:
+            prompt = f"{bearer.name} is charged while carrying wounded."
+            if (
+                bearer[t.CARRYING]
+                and (
+                    yield from choose(
+                        table, bearer, "keep-wounded", prompt, ["drop", "keep"], rule="SA-087"
+                    )
+                )
+                == "drop"
+            ):
+                put_down(table, bearer)
+        ours, theirs = charge_pools(table, chargers, targets, runs[0][1][-1])
+        margin = _charge_test(table, chargers, ours) - _charge_test(table, targets, theirs)
+        if margin >= _RESULT_MARGIN:
+            yield from cohesion_test(fight, targets, chargers)
+        elif margin <= 1:
+            yield from _defensive_fire(fight, targets, chargers, one_shot=margin == 1)
+        if margin <= -_RESULT_MARGIN:
+            yield from cohesion_test(fight, list(chargers), targets)
+            return
+        yield from into_melee(fight, chargers, targets, reach, runs, jumping=jumping)
+
+
+def _defensive_fire(
+    fight: Fight, targets: Sequence[Piece], chargers: Sequence[Piece], *, one_shot: bool
+) -> Procedure[None]:
+    free = [figure for figure in targets if not in_melee(fight.table, figure)]
+    shots = yield from plan_reaction(fight.table, free, lambda _: chargers)
+    for shot in shots if one_shot else ():
+        shot.targets = [(shot.targets[0][0], 1)]
+    yield from fire_volley(fight, shots, provokes=False)
+
+
+def into_melee(
+    fight: Fight,
+    chargers: Sequence[Piece],
+    targets: Sequence[Piece],
+    reach: Mapping[str, int],
+    runs: Runs,
+    *,
+    jumping: bool = False,
+) -> Procedure[None]:
+    """Should the target have gone, the chargers take its ground."""
+    table, up, holding = fight.table, [*filter(is_up, chargers)], [*filter(is_up, targets)]
+    if up and holding and (len(up), len(holding)) != (len(chargers), len(targets)):
+        runs = plan_runs(table, up, holding, reach, jumping=jumping)
+    for charger, path in runs:
+        if jumping and is_up(charger):
+            table.move(charger, path)
+        else:
+            yield from go(fight, charger, path)
+    arrived = [charger for charger, _ in runs if is_up(charger)]
+    if not jumping:
+        yield from run_up(fight, [p for p in up if not among(p, arrived)], targets, reach)
+    met = [
+        foe
+        for foe in holding
+        if is_up(foe) and any(within(foe, charger, ONE // 4) for charger in arrived)
+    ]
+    if met:
+        yield from fight_round(
+            fight, engage(table, [*arrived, *met]), arrived[0].side, from_above=jumping
+        )

@@ -1,0 +1,214 @@
+"""A player's active fire (SA-068 to SA-070, SA-076 to SA-079)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from enfilade_engine.kernel import (
+    TOUCHING,
+    Allocation,
+    Answer,
+    Base,
+    OneOf,
+    Option,
+    Piece,
+    Point,
+    Refusal,
+    Slot,
+    SomeOf,
+    Spot,
+    distance,
+    within,
+)
+from enfilade_engine.rulesets.star_army import terms as t
+from enfilade_engine.rulesets.star_army.battle.activation import Activation
+from enfilade_engine.rulesets.star_army.battle.aiming import (
+    Aim,
+    Shot,
+    in_one_swath,
+    open_targets,
+    plan_fire,
+    spread_evenly,
+)
+from enfilade_engine.rulesets.star_army.battle.fight import Fight
+from enfilade_engine.rulesets.star_army.battle.figures import (
+    is_figure,
+    is_structure,
+    is_up,
+    is_vehicle,
+    named_pieces,
+)
+from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
+from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
+from enfilade_engine.rulesets.star_army.battle.weapons import range_of, reaches, weapon_named
+
+
+class FireOrders:
+    """`fire` pairs everyone off, but for figures whose shots were declared one by one."""
+
+    def __init__(self, act: Activation) -> None:
+        self.act, self.table = act, act.table
+        self.declared: dict[str, Shot] = {}
+        self._aims: dict[str, Aim] = {}
+
+    def orders(self) -> Iterator[Order]:
+        aims = self.act.aims()
+        self._aims = {aim.shooter.id: aim for aim in aims}
+        self.declared = {
+            key: shot for key, shot in self.declared.items() if self._still_stands(shot)
+        }
+        enemies = open_targets(self.table, self.act.side) if aims else []
+        targets = [foe for foe in enemies if any(aim.weapons_for(foe) for aim in aims)]
+        if targets:
+            targets.sort(key=lambda foe: distance(aims[0].shooter.at, foe.at))
+            yield self._attack(
+                Option(t.FIRE, partial(self._fire_slots, targets), rule="SA-069"), self._volley
+            )
+            if is_figure(aims[0].shooter) and (
+                undeclared := [
+                    a.shooter
+                    for a in aims
+                    if a.shooter.id not in self.declared and any(map(a.weapons_for, targets))
+                ]
+            ):
+                slots = partial(self._declaration_slots, undeclared, targets)
+                yield Order(
+                    Option(t.DECLARE_SHOT, slots, rule="SA-070", check=self._check_swath),
+                    self._declare,
+                )
+        if bombers := [aim.shooter for aim in aims if self._blasts(aim)]:
+            in_reach = any(
+                within(
+                    p,
+                    foe,
+                    range_of(self.table, p, name) + weapon_named(self.table, name).blast // 2,
+                )
+                for p in bombers
+                for name in self._blasts(self._aims[p.id])
+                for foe in enemies
+                if targets or weapon_named(self.table, name).thrown
+            )
+            order = self._attack(
+                Option(t.FIRE_AT_SPOT, partial(self._spot_slots, bombers, enemies), rule="SA-079"),
+                self._spot_shot,
+            )
+            yield order._replace(minor=not in_reach)
+
+    def _attack(self, option: Option, plan: Callable[[Answer], list[Shot]]) -> Order:
+        def require_shots(answer: Answer) -> None:
+            if not plan(answer):
+                raise Refusal(
+                    "no-shot",
+                    "Nobody can fire at that without hitting friends. Declare the shot to do so.",
+                    "SA-079",
+                )
+
+        option.check = require_shots
+        option.estimate = lambda answer: estimate_fire(self.table, plan(answer))
+        option.trial = lambda table, answer: fire_volley(
+            Fight(table), [shot.on(table) for shot in plan(answer)]
+        )
+        return Order(option, lambda answer: self.act.fire(plan(answer)))
+
+    def _still_stands(self, shot: Shot) -> bool:
+        aim = self._aims.get(shot.shooter.id)
+        return aim is not None and all(
+            is_up(target) and shot.weapon in aim.weapons_for(target) for target, _ in shot.targets
+        )
+
+    def _fire_slots(self, targets: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
+        yield one_of("target", targets)
+        yield some_of([aim.shooter for aim in self._aims.values()], "shooters")
+        if is_structure(self.table.pieces[answer.one("target")]):
+            yield one_of("intent", ["reduce", "suppress"])
+
+    def _volley(self, answer: Answer) -> list[Shot]:
+        aims = [self._aims[key] for key in answer.some("shooters") if key not in self.declared]
+        suppressing = answer.arguments.get("intent") == "suppress"
+        return [
+            *(shot.on(self.table) for shot in self.declared.values()),
+            *plan_fire(aims, self.table.pieces[answer.one("target")], suppressing=suppressing),
+        ]
+
+    def _declaration_slots(
+        self, shooters: Sequence[Piece], enemies: Sequence[Piece], answer: Answer
+    ) -> Iterator[Slot]:
+        yield OneOf("shooter", shooters)
+        aim = self._aims[answer.one("shooter")]
+        yield one_of(
+            "weapon", [*dict.fromkeys(name for foe in enemies for name in aim.weapons_for(foe))]
+        )
+        name = answer.one("weapon")
+        dice = weapon_named(self.table, name).dice
+        yield SomeOf("targets", [foe for foe in enemies if name in aim.weapons_for(foe)], 1, dice)
+        targets = named_pieces(self.table, answer.some("targets"))
+        yield Allocation(
+            "dice",
+            targets,
+            dice,
+            default={target.id: share for target, share in spread_evenly(targets, dice)},
+        )
+
+    def _check_swath(self, answer: Answer) -> None:
+        targets = named_pieces(self.table, answer.some("targets"))
+        if len(answer.shares("dice")) < len(targets):
+            raise Refusal("wrong-count", "Each target takes at least one die.", "SA-070")
+        if len(targets) > 1 and not (
+            all(map(is_figure, targets))
+            and in_one_swath(
+                self.table, self.table.pieces[answer.one("shooter")], answer.one("weapon"), targets
+            )
+        ):
+            raise Refusal(
+                "outside-swath",
+                "The targets must be figures within one swath, to one side of the first.",
+                "SA-068",
+            )
+
+    def _declare(self, answer: Answer) -> None:
+        targets = [
+            (self.table.pieces[key], answer.shares("dice")[key]) for key in answer.some("targets")
+        ]
+        self.declared[answer.one("shooter")] = Shot(
+            self.table.pieces[answer.one("shooter")], answer.one("weapon"), targets
+        )
+
+    def _blasts(self, aim: Aim) -> list[str]:
+        return [name for name in dict.fromkeys(aim.usable) if weapon_named(self.table, name).blast]
+
+    def _spot_slots(
+        self, shooters: Sequence[Piece], enemies: Sequence[Piece], answer: Answer
+    ) -> Iterator[Slot]:
+        table = self.table
+        yield one_of("shooter", shooters)
+        aim = self._aims[answer.one("shooter")]
+        yield one_of("weapon", self._blasts(aim))
+        shooter, name = aim.shooter, answer.one("weapon")
+        reach = range_of(table, shooter, name) + shooter.base.inner_radius
+
+        def check(spot: Point) -> None:
+            if not weapon_named(table, name).thrown and not aim.sight.sees_spot(shooter, spot):
+                raise Refusal("no-sight", f"{shooter.name} cannot see that spot.", "SA-079")
+            if is_vehicle(shooter) and not reaches(
+                table, shooter, name, replace(shooter, position=spot, base=Base(TOUCHING))
+            ):
+                raise Refusal("out-of-arc", "That weapon cannot bear on the spot.", "SA-098")
+
+        yield Spot(
+            "at",
+            table.outline,
+            shooter.at,
+            reach,
+            check,
+            [foe.at for foe in enemies if distance(shooter.at, foe.at) <= reach],
+        )
+
+    def _spot_shot(self, answer: Answer) -> list[Shot]:
+        return [
+            Shot(
+                self.table.pieces[answer.one("shooter")],
+                answer.one("weapon"),
+                spot=answer.point("at"),
+            )
+        ]

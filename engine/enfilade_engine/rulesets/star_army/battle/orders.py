@@ -1,0 +1,77 @@
+"""Asking a player what an active group does next."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from enfilade_engine.kernel import (
+    DONE,
+    Answer,
+    Area,
+    OneOf,
+    Option,
+    Piece,
+    Procedure,
+    Refusal,
+    SomeOf,
+    Verb,
+    ask_or_done,
+)
+from enfilade_engine.rulesets.star_army.battle.activation import Activation
+from enfilade_engine.rulesets.star_army.battle.figures import is_fit, is_vehicle
+
+
+class Order(NamedTuple):
+    option: Option
+    carry_out: Callable[[Answer], Procedure[None] | None]
+    minor: bool = False
+    """It is given once at most, and does not by itself keep the activation open."""
+
+
+def take_orders(
+    act: Activation,
+    orders: Callable[[], Iterable[Order]],
+    barred: Callable[[], Mapping[Verb, Refusal]] = dict,
+) -> Procedure[None]:
+    given: list[Verb] = []
+    while leader := next(
+        (p for p in act.group if is_fit(p) and p.id not in act.fight.finished), None
+    ):
+        offered = [order for order in orders() if not (order.minor and order.option.verb in given)]
+        if not offered or (given and all(order.minor for order in offered)):
+            break
+        name = leader.name if is_vehicle(leader) else act.table.units[leader.unit].name
+        prompt = f"Give orders to {name}."
+        answer = yield from ask_or_done(
+            act.table,
+            leader,
+            "orders",
+            prompt,
+            [order.option for order in offered],
+            rule="SA-039",
+            barred=barred(),
+        )
+        if answer is None:
+            break
+        order = next(order for order in offered if order.option.verb is answer.verb)
+        given += [answer.verb] * order.minor or [DONE]
+        yield from order.carry_out(answer) or ()
+    act.finish()
+
+
+def ids_of(pieces: Iterable[Piece]) -> tuple[str, ...]:
+    return tuple(piece.id for piece in pieces)
+
+
+def some_of(pieces: Sequence[Piece], name: str = "figures") -> SomeOf:
+    """All of them, unless the player says otherwise."""
+    return SomeOf(name, pieces, default=ids_of(pieces))
+
+
+def one_of(name: str, choices: Sequence[Piece] | Sequence[str] | Sequence[Area]) -> OneOf:
+    """The first of them, unless the player says otherwise."""
+    first = choices[0]
+    return OneOf(name, choices, default=first if isinstance(first, str) else first.id)
+
+
+def yes_or_no(name: str, default: str = "no") -> OneOf:
+    return OneOf(name, ("yes", "no"), default=default)

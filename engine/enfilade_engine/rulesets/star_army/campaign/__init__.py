@@ -1,0 +1,1 @@
+"""Missions linked by a roster and by campaign morale."""

@@ -1,0 +1,1 @@
+"""What surrounds a fight: terrain, intelligence, the non-player enemy, support and objectives."""
