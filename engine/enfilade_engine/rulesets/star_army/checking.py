@@ -94,10 +94,10 @@ def _unit_mistakes(
         yield "pieces", "Only infantry have Stars, assets, medics and command teams."
     if len(unit.assets) > len(models) or not all(unit.assets):
         yield "assets", "Each asset is a weapon, with a figure to carry it."
-    if unit.positions and len(unit.positions) != len(models) + unit.medic:
+    if unit.positions and unit.squad and len(unit.positions) != len(models):
         yield (
             "positions",
-            f"There are {len(unit.positions)} positions for {len(models) + unit.medic} pieces.",
+            f"There are {len(unit.positions)} positions for {len(models)} pieces.",
         )
     if unit.aboard:
         hulls = [

@@ -18,7 +18,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import is_bug_side
-from enfilade_engine.rulesets.star_army.battle.going import SPACING, form_line
+from enfilade_engine.rulesets.star_army.battle.going import SPACING, form_line, set_down
 from enfilade_engine.rulesets.star_army.battle.lists import crew_vehicle, man_unit, new_unit
 from enfilade_engine.rulesets.star_army.battle.structures import (
     hold_structure,
@@ -28,7 +28,7 @@ from enfilade_engine.rulesets.star_army.battle.structures import (
 from enfilade_engine.rulesets.star_army.campaign.progress import open_campaign
 from enfilade_engine.rulesets.star_army.missions.briefing import brief, field_force, mask_forces
 from enfilade_engine.rulesets.star_army.missions.contacts import meet_markers
-from enfilade_engine.rulesets.star_army.missions.forces import deploy_unit
+from enfilade_engine.rulesets.star_army.missions.forces import deploy_unit, unplaced
 from enfilade_engine.rulesets.star_army.missions.insertions import insert
 from enfilade_engine.rulesets.star_army.missions.intelligence import (
     roll_conditions,
@@ -195,7 +195,10 @@ def _place(table: Battle, unit: Unit, plan: StarArmyUnit) -> bool:
             plan.at,
             inward(table, unit.side) if plan.facing is None else plan.facing,
         )
-    return bool(plan.at) or place_as_planned(table, unit, plan, spacing=SPACING)
+    elif place_as_planned(table, unit, plan, spacing=SPACING):
+        for medic in unplaced(table, unit):
+            set_down(table, medic, plan.positions[-1])
+    return bool(plan.at or plan.positions)
 
 
 def _build(table: Battle, unit: Unit, plan: StarArmyUnit) -> None:

@@ -19,6 +19,7 @@ from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation
 from enfilade_engine.rulesets.star_army.battle.figures import (
     OUT_OF_THE_FIGHT,
+    SOLDIER,
     among,
     foes,
     is_figure,
@@ -84,6 +85,11 @@ def leave_by(act: Activation, pieces: Sequence[Piece], edge: str) -> Procedure[N
     act.fight.halted.update(ids_of(pieces))
 
 
+def _leads(figure: Piece) -> bool:
+    rank = figure[t.RANK]
+    return figure[t.STAR] or rank > SOLDIER
+
+
 def scouting(table: Battle, group: Sequence[Piece]) -> list[tuple[str, int]]:
     """Each leader who stands near the far edge on a Patrol, with his section."""
     if table.state[t.MISSION] != "patrol" or group[0].side != mission_sides(table)[0].id:
@@ -92,7 +98,7 @@ def scouting(table: Battle, group: Sequence[Piece]) -> list[tuple[str, int]]:
     return [
         (p.id, section_at(table, p.at))
         for p in group
-        if is_up(p) and is_figure(p) and (p[t.RANK] or p[t.STAR]) and p.at.y + p.base.radius >= line
+        if is_up(p) and is_figure(p) and _leads(p) and p.at.y + p.base.radius >= line
     ]
 
 
@@ -112,10 +118,7 @@ def note_reconnaissance(
 def leaders_gone_home(table: Battle) -> int:
     side = mission_sides(table)[0].id
     return sum(
-        p.side == side
-        and p.removed in ("withdrew", "evacuated")
-        and is_figure(p)
-        and (p[t.RANK] > 0 or p[t.STAR])
+        p.side == side and p.removed in ("withdrew", "evacuated") and is_figure(p) and _leads(p)
         for p in table.pieces.values()
     )
 
@@ -130,7 +133,7 @@ def _way_out(table: Battle, side: Side) -> str:
         led = any(
             p.side == side.id
             and is_figure(p)
-            and p[t.RANK]
+            and _leads(p)
             and not p.removed
             and p[t.STATUS] != OUT_OF_THE_FIGHT
             and is_present(table, p)

@@ -424,7 +424,10 @@ class _Infantry(_Tactics):
                 if not closer or distance(s, goal) < distance(figure.at, goal) - ONE
             ]
             spots.sort(
-                key=lambda s: any(distance(s, path[-1]) < self.rules.spacing for _, path in runs)
+                key=lambda s: (
+                    not sight.is_open(figure, s, goal),
+                    any(distance(s, path[-1]) < self.rules.spacing for _, path in runs),
+                )
             )
             good = (
                 s
