@@ -7,9 +7,8 @@ from enfilade_engine.kernel import OBJECTIVE, Answer, Option, Piece, Unit, dista
 from enfilade_engine.odds.filling import completions, usual_arguments
 
 _RISKY = 0.25
-_FAR = 3
-"""In tenths of the table's length, like `_NEAR`."""
-_NEAR = 1
+_NEAR, _FAR = 2, 4
+"""In tenths of the table's length."""
 
 
 def plan_transport(doctrine: Doctrine[Any], option: Option) -> Plan | None:
@@ -30,8 +29,12 @@ def plan_transport(doctrine: Doctrine[Any], option: Option) -> Plan | None:
 
 def _concerned(doctrine: Doctrine[Any], answer: Answer) -> list[Piece]:
     names = [n for a in answer.arguments.values() for n in (a if isinstance(a, tuple) else [a])]
+    return _pieces_named(doctrine, names) or _pieces_named(doctrine, [doctrine.decision.subject])
+
+
+def _pieces_named(doctrine: Doctrine[Any], names: list[object]) -> list[Piece]:
     pieces = []
-    for name in (*names, doctrine.decision.subject):
+    for name in names:
         named = doctrine.table.state.find(name) if isinstance(name, str) and name else None
         if isinstance(named, Piece):
             pieces.append(named)
@@ -45,7 +48,7 @@ def _tenths_to_go(doctrine: Doctrine[Any], body: Piece) -> float:
     goals = [area.outline.centre for area in table.terrain.areas if area.kind == OBJECTIVE.name]
     goals += [enemy.at for enemy in table.enemies(doctrine.side)]
     length = max(table.state.width, table.state.depth)
-    return min((distance(body.at, goal) for goal in goals), default=length) * 10 / length - 1
+    return min((distance(body.at, goal) for goal in goals), default=length) * 10 / length
 
 
 def _risk(doctrine: Doctrine[Any], body: Piece) -> float:

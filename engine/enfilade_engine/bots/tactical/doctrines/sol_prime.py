@@ -85,6 +85,6 @@ class SolPrime(Doctrine[SolPrimeScenario]):
             return None
         if plan and option.verb is t.ASSAULT:
             return Plan(plan.gain - 0.3, plan.command)
-        if option.verb is t.DEFEND:
+        if option.verb in (t.DEFEND, t.FLY_IN):
             return self.usual(option, 1)
         return super().revise(option, plans)
