@@ -49,6 +49,8 @@ class Doctrine(Generic[S]):
     """How many turns of the harm that it could do from a place it counts."""
     caution: ClassVar[float] = 0.7
     """The same for the harm that it would take."""
+    unseen: ClassVar[tuple[float, float]] = (0.15, 0.15)
+    """How much the harm to and from an enemy counts who is out of sight, but may not stay so."""
     zeal: ClassVar[float] = 0.05
     """The share of its worth that a group would give to be a move nearer to a route's hints."""
     stands_fast: ClassVar[bool] = False

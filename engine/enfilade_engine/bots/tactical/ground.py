@@ -11,8 +11,6 @@ from enfilade_engine.bots.tactical.doctrine import Doctrine, Group
 from enfilade_engine.kernel import OBJECTIVE, ONE, Area, Piece, Point, centre_of, distance, towards
 
 _MOST_ENEMIES = 6
-_UNSEEN = 0.15
-"""How much an enemy counts for that is out of sight, but may not stay so."""
 _EAGERNESS = 0.01
 """The share of its worth that a group would give to be one move nearer to its goal."""
 
@@ -104,13 +102,14 @@ class Survey:
             )
             if not (ours or theirs):
                 continue
-            share = 1 if (seen := doctrine.sees(lead, enemy)) else _UNSEEN
+            if not (seen := doctrine.sees(lead, enemy)):
+                ours, theirs = ours * doctrine.unseen[0], theirs * doctrine.unseen[1]
             if seen and ours and (cover := doctrine.cover(foe.group, lead)):
                 ours = self._harm(ghosts, enemy, apart, cover)
             if seen and theirs and (cover := doctrine.cover(ghosts, enemy)):
                 theirs = self._harm(foe.group, lead, apart, cover)
-            dealt = max(dealt, share * foe.worth * min(1, ours / len(foe.group)))
-            taken += share * theirs / (1 + bisect_left(foe.rivals, between))
+            dealt = max(dealt, foe.worth * min(1, ours / len(foe.group)))
+            taken += theirs / (1 + bisect_left(foe.rivals, between))
         return doctrine.aggression * dealt - self._caution * self.worth * min(
             1.5, taken / len(ghosts)
         )

@@ -4,20 +4,22 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
-from enfilade_engine.kernel import Answer, Command, OneOf, Option, Piece, Unit, offset
+from enfilade_engine.kernel import Answer, Command, OneOf, Option, Piece, Point, Unit, offset
 from enfilade_engine.rulesets.prophecy import fire_values, morale, units
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import ProphecyScenario
+from enfilade_engine.rulesets.prophecy.sight import Sight, Stance
 
 _ALWAYS = (t.DELAY, t.EXIT, t.SEARCH, t.CALL_MARCH, t.RAZE)
 
 
 class Prophecy(Doctrine[ProphecyScenario]):
-    aggression = 1.5
+    aggression = 3
     caution = 1
+    unseen = (0.05, 0.3)
     zeal = 0.3
     ignored = ("offer-draw", "accept-draw", "call-nuclear", "lay-smoke", "lay-mines")
-    setbacks = {"depleted": 0.6, "worn": 0.05, "jammed": 0.1, "scrambled": 0.2}
+    setbacks = {"depleted": 0.9, "worn": 0.1, "jammed": 0.1, "scrambled": 0.2}
 
     def worth(self, piece: Piece) -> float:
         """A depleted unit has already done its harm to its company's morale."""
@@ -39,6 +41,24 @@ class Prophecy(Doctrine[ProphecyScenario]):
         aspect = self._aspects[victim.id]._replace(at=place, cover=bool(cover))
         value = fire_values.fire_value(table, firer, aspect).total
         return effect * (max(0, min(10, value)) + max(0, min(10, value // 2))) / 10
+
+    @cached_property
+    def _stances(self) -> dict[tuple[str, Point], Stance]:
+        return {}
+
+    def _stance(self, piece: Piece) -> Stance:
+        """Of its unit, shifted by as much as the piece is imagined to be."""
+        unit, shift = self.table.units[piece.unit], piece.at - self.table.pieces[piece.id].at
+        if (unit.id, shift) not in self._stances:
+            place = units.mid_point(self.table, unit) + shift
+            self._stances[unit.id, shift] = Stance(self.table, unit, place)
+        return self._stances[unit.id, shift]
+
+    def sees(self, a: Piece, b: Piece) -> bool:
+        return self._stance(a).sight_of(self._stance(b)) > Sight.NONE
+
+    def cover(self, group: Group, firer: Piece) -> int:
+        return self._stance(firer).sight_of(self._stance(group[0])) < Sight.CLEAR
 
     def advice(self) -> Command | None:
         """Rally those that cannot fire in full, and activate the strongest first."""

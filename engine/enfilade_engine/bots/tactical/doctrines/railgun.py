@@ -1,11 +1,14 @@
 """Whoever moves is shot first, so let the enemy come, and keep front armour towards them."""
 
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Group
-from enfilade_engine.kernel import Area, Piece
+from collections.abc import Mapping
+
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
+from enfilade_engine.kernel import Area, Option, Piece
 from enfilade_engine.rulesets.railgun import sight, stands, targeting
 from enfilade_engine.rulesets.railgun.scenario import RailgunScenario
 
-_PIN = 0.25
+_PIN = 0.4
+"""A pin calls for a quality check, which about half of all stands fail."""
 
 
 class Railgun(Doctrine[RailgunScenario]):
@@ -13,6 +16,8 @@ class Railgun(Doctrine[RailgunScenario]):
     stands_fast = True
     aggression = 1
     caution = 1
+    patient = True
+    good_snap = 1.2
     ignored = ("turn", "lay-smoke")
     setbacks = {"pinned": _PIN, "shelled": _PIN, "hits": 0.3, "stuck": 0.3}
 
@@ -37,6 +42,9 @@ class Railgun(Doctrine[RailgunScenario]):
                 best = max(best, (kills + _PIN * max(0, pins - kills)) / 10)
         return best
 
+    def sees(self, a: Piece, b: Piece) -> bool:
+        return sight.sees(self.table, a, b)
+
     def cover(self, group: Group, firer: Piece) -> int:
         return sight.cover_from(self.table, group[0], firer.at)
 
@@ -48,3 +56,9 @@ class Railgun(Doctrine[RailgunScenario]):
 
     def pace(self, piece: Piece) -> int:
         return stands.profile(self.table, piece).move // 2
+
+    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        """A poor snap shot can wait, since there is a last chance when the enemy has moved."""
+        plan = plans.get(option.verb.name)
+        waits = self.decision.kind == "snap-fire" and plan and plan.gain < self.good_snap
+        return None if waits else plan
