@@ -13,7 +13,7 @@ class Staging(NamedTuple):
     """Whether the book measures a range so, rather than from edge to edge."""
     keys: Mapping[str, object] = {}
     side_keys: Sequence[Mapping[str, object]] = ({},)
-    """Alternatives for both sides, of which the first that suits both profiles is taken."""
+    """Alternatives, of which the first that suits the profiles is taken."""
     unit_keys: Mapping[str, object] = {}
     answers: Mapping[str, Command] = {}
     """By kind of decision, where the default would not lead to an attack."""
@@ -30,6 +30,12 @@ _STAGINGS = {
         between_centres=True,
         unit_keys={"overwatch": False},
         side_keys=[{"technology": level} for level in ("basic", "laser", "plasma")],
+    ),
+    "star-army": Staging(
+        "woods",
+        keys={"night": False, "weather": "clear"},
+        side_keys=[{"army": army} for army in ("star-army", "hishen", "bugs")],
+        unit_keys={"rep": 4, "leaders": 0},
     ),
 }
 

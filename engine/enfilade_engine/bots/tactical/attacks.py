@@ -26,8 +26,6 @@ from enfilade_engine.odds.effects import changed_entities
 from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
-_MOST_TARGETS = 4
-_MOST_COMMANDS = 6
 FAINT_HOPE = 0.001
 """The worth of an attack whose few trials all missed."""
 
@@ -36,7 +34,7 @@ def plan_attack(doctrine: Doctrine[Any], option: Option, *, has_rivals: bool) ->
     """The best target for the first of the side's pieces that has a good one."""
     for actor in _actors(doctrine, option):
         answers = list(
-            islice(completions(option, partial(_arguments, doctrine, actor)), _MOST_COMMANDS)
+            islice(completions(option, partial(_arguments, doctrine, actor)), doctrine.most_targets + 2)
         )
         if len(answers) == 1 and not has_rivals and _is_harmless_to_try(answers[0]):
             return Plan(FAINT_HOPE, answers[0].command)
@@ -76,7 +74,7 @@ def _arguments(
     elif isinstance(slot, OneOf) and (
         targets := [c for c in slot.choices if _side_of(doctrine, c) not in ("", doctrine.side)]
     ):
-        yield from (as_choice(target).value for target in targets[:_MOST_TARGETS])
+        yield from (as_choice(target).value for target in targets[:doctrine.most_targets])
     elif isinstance(slot, Spot) and slot.default is None:
         aims = slot.hints or [enemy.at for enemy in doctrine.table.enemies(doctrine.side)]
         yield from sorted(aims, key=lambda aim: distance(aim, slot.near) if slot.near else 0)
@@ -106,18 +104,11 @@ def _swing(doctrine: Doctrine[Any], old: Entity, new: Entity) -> float:
     """How much better off the side is for a change to one piece or unit."""
     if isinstance(old, Piece) and isinstance(new, Piece):
         worth = doctrine.worth(old)
-        lost = 1 - min(0.9, _setback(doctrine, old)) if new.removed and not old.removed else None
+        lost = 1 - min(0.9, doctrine.setback(old)) if new.removed and not old.removed else None
     elif isinstance(old, Unit):
         worth, lost = fsum(map(doctrine.worth, doctrine.table.members(old))), None
     else:
         return 0
     if lost is None:
-        lost = min(0.9, _setback(doctrine, new)) - min(0.9, _setback(doctrine, old))
+        lost = min(0.9, doctrine.setback(new)) - min(0.9, doctrine.setback(old))
     return worth * lost * (-1 if old.side == doctrine.side else 1)
-
-
-def _setback(doctrine: Doctrine[Any], entity: Entity) -> float:
-    values = ((entity.traits.get(name, 0), share) for name, share in doctrine.setbacks.items())
-    return fsum(
-        share * (value if isinstance(value, int) else bool(value)) for value, share in values
-    )

@@ -15,6 +15,7 @@ from enfilade_engine.kernel import (
     WORTH,
     Area,
     Command,
+    Entity,
     Option,
     Piece,
     Scenario,
@@ -63,6 +64,7 @@ class Doctrine(Generic[S]):
     """The gain from an attack that it takes without weighing anything else."""
     patient: ClassVar[bool] = False
     """Whether it judges even a shot that has no alternative but to pass."""
+    most_targets: ClassVar[int] = 4
     runs: ClassVar[int] = 10
     """Trials of an attack."""
     assault_runs: ClassVar[int] = 4
@@ -89,6 +91,15 @@ class Doctrine(Generic[S]):
         """How many more pieces the enemy has lost than its own side."""
         lost = (piece.side for piece in self.table.pieces.values() if piece.removed)
         return sum(-1 if side == self.side else 1 for side in lost)
+
+    def setback(self, entity: Entity) -> float:
+        """The share of its worth that a piece's or a unit's condition costs it."""
+        values = ((entity.traits.get(name, 0), cost) for name, cost in self.setbacks.items())
+        return fsum(cost * (n if isinstance(n, int) else bool(n)) for n, cost in values)
+
+    def is_active(self, piece: Piece) -> bool:
+        """Whether a piece on the table is to be reckoned with."""
+        return piece.role != "marker" or piece.side != self.side
 
     def prize(self, objective: Area) -> float:
         """What holding it at the end is worth."""

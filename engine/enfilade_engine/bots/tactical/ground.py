@@ -26,7 +26,7 @@ def groups_of(doctrine: Doctrine[Any], pieces: Sequence[Piece]) -> list[Group]:
     """Each has its most central piece first."""
     groups: dict[str, list[Piece]] = {}
     for piece in pieces:
-        if piece.role != "marker" or piece.side != doctrine.side:
+        if doctrine.is_active(piece):
             groups.setdefault(piece.unit if doctrine.fights_by_unit else piece.id, []).append(piece)
     return [_central_first(group) for group in groups.values()]
 

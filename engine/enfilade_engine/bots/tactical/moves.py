@@ -73,8 +73,13 @@ class _Mover:
         self._facing = bearing(path[-1], survey.threat) if survey.threat else None
 
     def _movers(self, slot: Route, answer: Answer) -> Group:
-        """The piece that the answer names; or else the unit that it names, or that is asked."""
+        """The pieces that the answer names; or else the unit that it names, or that is asked."""
         table = self._doctrine.table
+        for listed in answer.arguments.values():
+            if isinstance(listed, tuple) and listed and all(key in table.pieces for key in listed):
+                pieces = [table.pieces[key] for key in listed]
+                if pieces[0].position == slot.start:
+                    return pieces
         names = [a for a in answer.arguments.values() if isinstance(a, str)]
         for name in (*reversed(names), self._doctrine.decision.subject):
             named = table.state.find(name) if name else None

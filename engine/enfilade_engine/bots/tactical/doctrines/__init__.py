@@ -8,12 +8,14 @@ from enfilade_engine.bots.tactical.doctrines.one_page import OnePage
 from enfilade_engine.bots.tactical.doctrines.prophecy import Prophecy
 from enfilade_engine.bots.tactical.doctrines.railgun import Railgun
 from enfilade_engine.bots.tactical.doctrines.sol_prime import SolPrime
+from enfilade_engine.bots.tactical.doctrines.star_army import StarArmy
 
 _DOCTRINES: dict[str, type[Doctrine[Any]]] = {
     "one-page": OnePage,
     "railgun": Railgun,
     "prophecy": Prophecy,
     "sol-prime": SolPrime,
+    "star-army": StarArmy,
 }
 
 

@@ -1,0 +1,65 @@
+"""Whoever walks into sight is shot first, so take cover and wait, unless the mission says go."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan, share
+from enfilade_engine.kernel import Area, Entity, Option, Piece, Point
+from enfilade_engine.rulesets.star_army import terms as t
+from enfilade_engine.rulesets.star_army.battle import figures, weapons
+from enfilade_engine.rulesets.star_army.battle.sight import Sight
+from enfilade_engine.rulesets.star_army.scenario import StarArmyScenario
+
+_STUNNED = 0.4
+_CHORES = {t.EXIT: 100, t.RECONNOITRE: 1, t.DISMOUNT: 0.5, t.FIGHT_ON: 0.05, t.RELOAD: 0.05, t.POP_UP: 0.02, t.SET_UP: 0.01, t.CALL_PICKUP: 0.01}
+
+
+class StarArmy(Doctrine[StarArmyScenario]):
+    aggression = 1
+    caution = 1
+    zeal = 0.02
+    inertia = 0.01
+    unseen = (0.3, 0.1)
+    good_shot = 0.2
+    most_targets = 2
+    runs = 4
+    ignored = ("fast-move", "withdraw", "call-evac", "reverse", "put-down", "pick-up")
+
+    def is_active(self, piece: Piece) -> bool:
+        return figures.is_up(piece) and super().is_active(piece)
+
+    def setback(self, entity: Entity) -> float:
+        status = entity[t.STATUS]
+        return _STUNNED if status == figures.STUNNED else bool(status)
+
+    def harm(self, firer: Piece, target: Piece, apart: int, cover: int) -> float:
+        table = self.table
+        if "marker" in (firer.role, target.role) or "aircraft" in (firer.role, target.role):
+            return 0
+        hits = share((firer[t.REP] - cover) / 6)
+        harms = [0.4 * (apart < figures.normal_move(table, firer)) * figures.is_bug(table, firer)]
+        for name in weapons.carried_weapons(table, firer):
+            weapon = weapons.weapon_named(table, name)
+            if apart <= weapon.range and weapons.impact_against(table, name, target, firer.at) is not None:
+                harms.append(0.6 * hits * (3 if weapon.blast else min(weapon.dice, 2)))
+        return max(harms) / (1 if figures.is_figure(target) else 3)
+
+    @cached_property
+    def _sight(self) -> Sight:
+        return Sight(self.table)
+
+    def sees(self, a: Piece, b: Piece) -> bool:
+        return self._sight.is_open(a, a.at, b.at, a, b)
+
+    def cover(self, group: Group, firer: Piece) -> int:
+        covered = sum(self._sight.cover_at(piece.at, firer.at) is not None for piece in group)
+        return round(2.4 * covered / len(group))
+
+    def cover_in(self, area: Area) -> int:
+        going = self.table.scenario.charts.going.get(area.kind)
+        return 2 * bool(going and going.cover)
+
+    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        if option.verb in _CHORES:
+            return self.usual(option, _CHORES[option.verb])
+        return super().revise(option, plans)
