@@ -1,7 +1,8 @@
 """A quick matchup: two profiles on a bare table, played up to the moment that one can attack."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from enfilade_engine.games import new_game
@@ -163,7 +164,8 @@ def _aimed(option: Option, matchup: Matchup, state: State) -> Answer | None:
 
 
 def _scenario(matchup: Matchup, staging: Staging) -> Scenario:
-    for side_keys in staging.side_keys:
+    pairs = product(staging.side_keys, repeat=2)
+    for side_keys in sorted(pairs, key=lambda pair: pair[0] != pair[1]):
         try:
             return parse_scenario(as_toml(_document(matchup, staging, side_keys)))
         except ScenarioError as error:
@@ -173,7 +175,7 @@ def _scenario(matchup: Matchup, staging: Staging) -> Scenario:
 
 
 def _document(
-    matchup: Matchup, staging: Staging, side_keys: Mapping[str, object]
+    matchup: Matchup, staging: Staging, side_keys: Sequence[Mapping[str, object]]
 ) -> dict[str, Any]:
     forces = matchup.attacker, matchup.target
     profiles = [_profile(matchup.ruleset, force.profile) for force in forces]
@@ -202,7 +204,7 @@ def _document(
                 "name": f"The {name}'s side",
                 "edge": edge,
                 "units": units,
-                **side_keys,
+                **side_keys[len(sides)],
                 **force.side_keys,
             }
         )
