@@ -8,7 +8,9 @@ from tests.odds.matchups import exact_odds, force, losing
 
 
 def ending(odds, status):
-    return odds.chance(lambda outcome: any(effect.value == status for effect in outcome.effects)).value
+    return odds.chance(
+        lambda outcome: any(effect.value == status for effect in outcome.effects)
+    ).value
 
 
 @pytest.mark.parametrize(
@@ -31,7 +33,9 @@ def ending(odds, status):
     ],
 )  # fmt: skip
 def test_one_shot(rep, cover, hits, armour, impact, target_rep, passes):
-    target = force("star-army-soldier", rep=target_rep, armour=armour)
+    target = force(
+        "ranger-soldier" if armour == "exo" else "star-army-soldier", rep=target_rep, armour=armour
+    )
     odds = exact_odds("star-army", force("star-army-soldier", rep=rep), target, 20, cover=cover)
     knocked_down = F(6 - impact, 6)
     assert losing(odds, 1) == hits * (F(1, 6) + knocked_down * passes[0])

@@ -7,8 +7,9 @@ from typing import Any
 
 from enfilade_engine.kernel.decisions import Command, Decision
 from enfilade_engine.kernel.enumeration import RandomDice
+from enfilade_engine.kernel.events import DiceRolled, PhaseBegun
 from enfilade_engine.kernel.game import Game
-from enfilade_engine.kernel.records import Record
+from enfilade_engine.kernel.records import OUT_OF_TURN, Record, line_to
 from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.state import State
 from enfilade_engine.kernel.table import Table
@@ -38,6 +39,22 @@ class Situation:
         """The view with its terrain, charts and profiles, to read and measure but not to change."""
         scenario = scenario_known_to(self._game.scenario, self.decision.side)
         return Table(scenario, self.view, RandomDice(self.random))
+
+    @cached_property
+    def recent_commands(self) -> list[Command]:
+        """The seat's own, latest first, since the last roll, phase or command of another seat."""
+        commands = []
+        for record in line_to(self._game.records, self._game.version):
+            if record.kind in OUT_OF_TURN:
+                continue
+            eventful = any(
+                type(e) in (DiceRolled, PhaseBegun) and e.seen_by(self.decision.side)
+                for e in record.events
+            )
+            if eventful or record.seat != self.decision.seat or not record.command:
+                break
+            commands.append(record.command)
+        return commands
 
     def odds(self, command: Command, effort: Effort | None = None) -> Odds | None:
         return odds_of(self._game, command, effort)

@@ -185,7 +185,7 @@ def _document(
     touching = depths[0] // 2 + depths[1] // 2
     apart = max(touching, matchup.apart) if staging.between_centres else touching + matchup.apart
     rows = _MARGIN, _MARGIN + apart
-    sides = []
+    sides: list[dict[str, object]] = []
     for name, edge, force, row in zip(
         (ATTACKER, TARGET), ("south", "north"), forces, rows, strict=True
     ):

@@ -34,7 +34,9 @@ def plan_attack(doctrine: Doctrine[Any], option: Option, *, has_rivals: bool) ->
     """The best target for the first of the side's pieces that has a good one."""
     for actor in _actors(doctrine, option):
         answers = list(
-            islice(completions(option, partial(_arguments, doctrine, actor)), doctrine.most_targets + 2)
+            islice(
+                completions(option, partial(_arguments, doctrine, actor)), doctrine.most_targets + 2
+            )
         )
         if len(answers) == 1 and not has_rivals and _is_harmless_to_try(answers[0]):
             return Plan(FAINT_HOPE, answers[0].command)
@@ -74,7 +76,7 @@ def _arguments(
     elif isinstance(slot, OneOf) and (
         targets := [c for c in slot.choices if _side_of(doctrine, c) not in ("", doctrine.side)]
     ):
-        yield from (as_choice(target).value for target in targets[:doctrine.most_targets])
+        yield from (as_choice(target).value for target in targets[: doctrine.most_targets])
     elif isinstance(slot, Spot) and slot.default is None:
         aims = slot.hints or [enemy.at for enemy in doctrine.table.enemies(doctrine.side)]
         yield from sorted(aims, key=lambda aim: distance(aim, slot.near) if slot.near else 0)

@@ -52,8 +52,8 @@ class Doctrine(Generic[S]):
     """The same for the harm that it would take."""
     unseen: ClassVar[tuple[float, float]] = (0.15, 0.15)
     """How much the harm to and from an enemy counts who is out of sight, but may not stay so."""
-    zeal: ClassVar[float] = 0.05
-    """The share of its worth that a group would give to be a move nearer to a route's hints."""
+    ambush: ClassVar[float] = 0
+    """The turns of fire that it costs to walk into an enemy's sight."""
     stands_fast: ClassVar[bool] = False
     """Whether a piece that should stay is moved no distance, so as not to be asked again."""
     prudence: ClassVar[float] = 0
@@ -142,6 +142,10 @@ class Doctrine(Generic[S]):
 
     def is_wall(self, area: Area) -> bool:
         return self._kinds[area.kind].role == "wall"
+
+    def zeal(self) -> float:
+        """The share of its worth that a group would give to be a move nearer to a route's hints."""
+        return 0.05
 
     def stride(self, allowance: int) -> int:
         """How much of its allowance a piece should use."""

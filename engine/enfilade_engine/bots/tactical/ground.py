@@ -18,6 +18,7 @@ _EAGERNESS = 0.01
 class _Foe(NamedTuple):
     group: Group
     worth: float
+    is_unaware: bool
     rivals: list[int]
     """How far it is from each other friendly group, which may draw its fire."""
 
@@ -59,6 +60,7 @@ class Survey:
             _Foe(
                 group,
                 fsum(map(doctrine.worth, group)),
+                bool(doctrine.ambush) and not doctrine.sees(self.movers[0], group[0]),
                 sorted(distance(group[0].at, friend[0].at) for friend in self._friends),
             )
             for group in enemies[:_MOST_ENEMIES]
@@ -85,7 +87,7 @@ class Survey:
         shift = place - self.here
         ghosts = [replace(piece, position=piece.at + shift) for piece in self.movers]
         far = min(distance(place, goal) for goal in self.goals) / self._stride
-        pull = self._doctrine.zeal * bool(self._hints) + _EAGERNESS
+        pull = self._doctrine.zeal() * bool(self._hints) + _EAGERNESS
         return self._exchange(ghosts) + self._prospects(ghosts) - pull * self.worth * far
 
     def _exchange(self, ghosts: Group) -> float:
@@ -102,12 +104,15 @@ class Survey:
             )
             if not (ours or theirs):
                 continue
-            if not (seen := doctrine.sees(lead, enemy)):
-                ours, theirs = ours * doctrine.unseen[0], theirs * doctrine.unseen[1]
+            seen = doctrine.sees(lead, enemy)
             if seen and ours and (cover := doctrine.cover(foe.group, lead)):
                 ours = self._harm(ghosts, enemy, apart, cover)
-            if seen and theirs and (cover := doctrine.cover(ghosts, enemy)):
+            if (seen or doctrine.ambush) and theirs and (cover := doctrine.cover(ghosts, enemy)):
                 theirs = self._harm(foe.group, lead, apart, cover)
+            if not seen:
+                ours, theirs = ours * doctrine.unseen[0], theirs * doctrine.unseen[1]
+            elif foe.is_unaware:
+                theirs *= 1 + doctrine.ambush
             dealt = max(dealt, foe.worth * min(1, ours / len(foe.group)))
             taken += theirs / (1 + bisect_left(foe.rivals, between))
         return doctrine.aggression * dealt - self._caution * self.worth * min(

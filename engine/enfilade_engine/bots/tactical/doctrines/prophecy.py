@@ -1,11 +1,12 @@
 """Fire follows movement in the same round, so step into sight only to take a good shot."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
 from enfilade_engine.kernel import Answer, Command, OneOf, Option, Piece, Point, Unit, offset
-from enfilade_engine.rulesets.prophecy import fire_values, morale, units
+from enfilade_engine.rulesets.prophecy import fire_values, firing, morale, units
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import ProphecyScenario
 from enfilade_engine.rulesets.prophecy.sight import Sight, Stance
@@ -14,16 +15,35 @@ _ALWAYS = (t.DELAY, t.EXIT, t.SEARCH, t.CALL_MARCH, t.RAZE)
 
 
 class Prophecy(Doctrine[ProphecyScenario]):
-    aggression = 3
+    aggression = 5
     caution = 1
     unseen = (0.05, 0.3)
-    zeal = 0.3
     ignored = ("offer-draw", "accept-draw", "call-nuclear", "lay-smoke", "lay-mines")
-    setbacks = {"depleted": 0.9, "worn": 0.1, "jammed": 0.1, "scrambled": 0.2}
+    setbacks = {"depleted": 0.5, "worn": 0.1, "jammed": 0.1, "scrambled": 0.2}
+
+    spent = 0.1
+    overkill = 0.8
 
     def worth(self, piece: Piece) -> float:
-        """A depleted unit has already done its harm to its company's morale."""
-        return super().worth(piece) * (0.4 if self.table.units[piece.unit][t.DEPLETED] else 1)
+        """Companies break by their depleted units, so a model matters as it brings that nearer."""
+        unit = self.table.units[piece.unit]
+        if unit.id not in self._worths:
+            began = len(unit.pieces)
+            floor = self.table.scenario.charts.depleted_at.get(began, began // 2)
+            spare = len(self.table.members(unit)) - floor
+            weight = (1 + 2 / spare) / 2 if spare > 0 else self.spent
+            covered = self._shots_declared[unit.id] >= spare > 0
+            self._worths[unit.id] = 5 * weight * (self.overkill if covered else 1)
+        return self._worths[unit.id]
+
+    @cached_property
+    def _worths(self) -> dict[str, float]:
+        return {}
+
+    @cached_property
+    def _shots_declared(self) -> Counter[str]:
+        own = self.table.units_of(self.side)
+        return Counter(shot.target for unit in own for shot in firing.declared_by(unit))
 
     @cached_property
     def _aspects(self) -> dict[str, fire_values.Aspect]:
@@ -59,6 +79,9 @@ class Prophecy(Doctrine[ProphecyScenario]):
 
     def cover(self, group: Group, firer: Piece) -> int:
         return self._stance(firer).sight_of(self._stance(group[0])) < Sight.CLEAR
+
+    def zeal(self) -> float:
+        return 0.3
 
     def advice(self) -> Command | None:
         """Rally those that cannot fire in full, and activate the strongest first."""

@@ -4,26 +4,46 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan, share
-from enfilade_engine.kernel import Area, Entity, Option, Piece, Point
+from enfilade_engine.kernel import Area, Entity, Option, Piece
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle import figures, weapons
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.scenario import StarArmyScenario
 
 _STUNNED = 0.4
-_CHORES = {t.EXIT: 100, t.RECONNOITRE: 1, t.DISMOUNT: 0.5, t.FIGHT_ON: 0.05, t.RELOAD: 0.05, t.POP_UP: 0.02, t.SET_UP: 0.01, t.CALL_PICKUP: 0.01}
+_RASHNESS = 1
+"""A charge is judged on few trials, and leaves cover behind."""
+_CHORES = {
+    t.EXIT: 100,
+    t.EVACUATE: 100,
+    t.DISMOUNT: 0.5,
+    t.FIGHT_ON: 0.05,
+    t.RELOAD: 0.05,
+    t.POP_UP: 0.02,
+    t.SET_UP: 0.01,
+    t.CALL_PICKUP: 0.01,
+}
 
 
 class StarArmy(Doctrine[StarArmyScenario]):
     aggression = 1
     caution = 1
-    zeal = 0.02
+    ambush = 1
     inertia = 0.01
-    unseen = (0.3, 0.1)
+    unseen = (0.5, 0.8)
     good_shot = 0.2
     most_targets = 2
     runs = 4
-    ignored = ("fast-move", "withdraw", "call-evac", "reverse", "put-down", "pick-up")
+    ignored = (
+        "fast-move",
+        "withdraw",
+        "call-evac",
+        "reverse",
+        "put-down",
+        "pick-up",
+        "dispatch",
+        "capture",
+    )
 
     def is_active(self, piece: Piece) -> bool:
         return figures.is_up(piece) and super().is_active(piece)
@@ -40,7 +60,10 @@ class StarArmy(Doctrine[StarArmyScenario]):
         harms = [0.4 * (apart < figures.normal_move(table, firer)) * figures.is_bug(table, firer)]
         for name in weapons.carried_weapons(table, firer):
             weapon = weapons.weapon_named(table, name)
-            if apart <= weapon.range and weapons.impact_against(table, name, target, firer.at) is not None:
+            if (
+                apart <= weapon.range
+                and weapons.impact_against(table, name, target, firer.at) is not None
+            ):
                 harms.append(0.6 * hits * (3 if weapon.blast else min(weapon.dice, 2)))
         return max(harms) / (1 if figures.is_figure(target) else 3)
 
@@ -59,7 +82,16 @@ class StarArmy(Doctrine[StarArmyScenario]):
         going = self.table.scenario.charts.going.get(area.kind)
         return 2 * bool(going and going.cover)
 
+    def zeal(self) -> float:
+        """In a plain battle the hints lead to the enemy, who had better do the walking."""
+        state = self.table.state
+        fit = (1 if p.side == self.side else -1 for p in state.pieces.values() if figures.is_fit(p))
+        must_attack = 2 * state.turn > state.turn_limit and sum(fit) <= 0
+        return 0.3 if state[t.MISSION] or must_attack else 0
+
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
         if option.verb in _CHORES:
             return self.usual(option, _CHORES[option.verb])
+        if option.verb in (t.CHARGE, t.JUMP_CHARGE) and (plan := plans.get(option.verb.name)):
+            return Plan(plan.gain - _RASHNESS, plan.command)
         return super().revise(option, plans)
