@@ -160,3 +160,19 @@ def test_a_squad_unloaded_into_a_minefield_risks_it_once():
     drill = mined("apc", y=12.6, friends=[unit("p", "infantry", aboard="a")], always={"SP-78": [6]})
     assert len(drill.do("unload", at=at(50, 11)).rolls("SP-78")) == 1
     assert len(drill.do("move", stand="p.1", path=at(50, 12)).rolls("SP-78")) == 1
+
+
+@pytest.mark.rule("SP-66")
+@pytest.mark.rule("SP-77")
+def test_mines_and_ammunition_are_paid_for_and_dummies_are_free():
+    def cost(strength, lots):
+        game = mined(
+            "self-propelled-gun",
+            strength,
+            friends=[unit("g", "towed-howitzer", (5, 5), (7, 5), lots=lots)],
+        ).game
+        return game.ruleset.price(game.scenario)
+
+    plain, dear = cost(0, 1), cost(3, 2)
+    assert plain["blue"] == 4000 + 2000
+    assert {side: dear[side] - plain[side] for side in plain} == {"red": 2000, "blue": 6000}

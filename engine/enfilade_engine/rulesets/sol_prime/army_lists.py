@@ -16,14 +16,19 @@ _TROOP_TECHNOLOGY: dict[str, Technology] = {"mobile-infantry": "laser", "powersu
 
 
 def price(scenario: SolPrimeScenario) -> dict[str, int]:
-    """SP-55."""
-    extra = scenario.charts.assault_armour_points * ONE
-    return {
-        army.id: sum(
-            stand.points + extra * stand.assault_armour for stand in _stands(scenario, *army.units)
-        )
-        for army in scenario.sides
-    }
+    return {army.id: _cost_of(scenario, army) for army in scenario.sides}
+
+
+def _cost_of(scenario: SolPrimeScenario, army: Army) -> int:
+    """SP-55, SP-66, SP-77. A dummy has no strength, and so is free."""
+    charts, stands = scenario.charts, _stands(scenario, *army.units)
+    lots = sum(unit.lots for unit in army.units for s in _stands(scenario, unit) if s.ordnance)
+    extras = (
+        charts.assault_armour_points * sum(stand.assault_armour for stand in stands)
+        + charts.artillery.points_per_lot * lots
+        + charts.engineering.points_per_strength * sum(field.strength for field in army.minefields)
+    )
+    return sum(stand.points for stand in stands) + extras * ONE
 
 
 def check(scenario: SolPrimeScenario) -> Iterator[Mistake]:

@@ -109,6 +109,7 @@ class Artillery(Plan, frozen=True):
     rockets: int = 1
     turns_per_lot: Count = 5
     rocket_turns_per_lot: Count = 2
+    points_per_lot: Count = 1
     infantry_escape: Count = 4
     vehicle_escape: Count = 5
 
@@ -135,6 +136,7 @@ class Morale(Plan, frozen=True):
 class Engineering(Plan, frozen=True):
     mine_radius: Length = 2 * ONE
     mine_armour: Count = 4
+    points_per_strength: Count = 2
     smoke_reach: Length = ONE
     demolition: int = 3
     demolition_sections: Positive = 2
