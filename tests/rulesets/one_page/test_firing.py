@@ -227,3 +227,32 @@ def test_a_thirty_dice_volley_with_saves_is_enumerated_exactly():
     each = Fraction(1, 3)
     binomial = {n: comb(30, n) * each**n * (1 - each) ** (30 - n) for n in range(31)}
     assert enumerate_outcomes(unsaved_hits) == binomial
+
+
+@pytest.mark.rule("OP-26")
+def test_a_wall_is_no_cover_once_a_firer_has_outflanked_it():
+    red, wall = unit("a", "militia", (50, 10), (65, 21.5)), area("wall", 45, 20.25, 10, 0.5)
+    drill = battle(red, unit("b", "militia", (50, 21.5)), terrain=[wall], always=MISSING)
+    assert drill.do("fire", target="b").modifiers("OP-17") == {}
+
+
+@pytest.mark.rule("OP-27")
+def test_a_firer_outside_the_cover_cannot_see_deep_into_it_from_close_by():
+    assert (
+        "fire" not in duel("militia", "militia", 5, terrain=[area("woods", 30, 12, 40, 30)]).verbs
+    )
+
+
+@pytest.mark.rule("OP-16")
+def test_only_figures_in_range_can_be_hit():
+    blue = unit("b", "militia", (50, 30), (50, 50), training="green")
+    drill = battle(unit("a", "gunner", (50, 10)), blue, always=HITTING).do("fire", target="b")
+    assert [drill.piece(figure).removed for figure in ("b.1", "b.2")] == ["killed", ""]
+
+
+@pytest.mark.rule("OP-34")
+def test_a_scenario_may_give_further_rockets():
+    red = unit("a", "rocketeer", (50, 10), extra_shots=1)
+    drill = battle(red, unit("b", "apc", (50, 40)), always=MISSING)
+    drill.do("fire", target="b").do("fire", target="b")
+    assert "fire" not in drill.skip_to(turn=2).verbs

@@ -180,3 +180,34 @@ def test_a_dismounted_crew_keeps_its_activation_bonus():
 def test_only_vehicles_carry_and_only_infantry_crew(profile, said):
     with pytest.raises(ScenarioError, match=said):
         battle(unit("a", "odd", (50, 10)), profiles={"odd": profile})
+
+
+@pytest.mark.rule("OP-25", "OP-19")
+def test_a_hit_from_bailing_out_may_be_taken_as_suppression():
+    dice = {"OP-17": [6, 1, 1], "OP-18": [1, 1], "OP-23": [6]}
+    drill = duel("tank-hunter", "truck", 15, dice=dice).do("fire", target="b")
+    crewman = drill.do("take-losses", suppressed=["b.1-crew.1"]).piece("b.1-crew.1")
+    assert (crewman[t.SUPPRESSED], crewman.removed) == (True, "")
+
+
+def test_a_dismounted_crew_is_outside_the_victory_count():
+    result = shelled(6, target="truck").finish().game.result
+    assert (result.reason, result.scores) == ("turn-limit", {"red": 1000, "blue": 0})
+
+
+@pytest.mark.rule("OP-09")
+def test_passengers_are_lost_with_a_vehicle_that_flees_the_table():
+    red = [unit("a", "apc", (50, 10), (54, 10)), unit("c", "militia", aboard="a")]
+    drill = battle(red, dice={"OP-07": [1]})
+    drill.table.remove(drill.piece("a.2"), "destroyed", "OP-23")
+    assert drill.do("activate", unit="a").piece("c.1").removed == "fled"
+
+
+@pytest.mark.parametrize(("aboard", "has_room"), [(4, True), (5, False)])
+def test_passengers_already_aboard_take_up_room(aboard, has_room):
+    red = [
+        unit("a", "militia", *row(2, 10)),
+        unit("mule", "apc", (50, 15)),
+        unit("c", {"militia": aboard}, aboard="mule"),
+    ]
+    assert ("board" in battle(red).do("activate", unit="a").verbs) == has_room
