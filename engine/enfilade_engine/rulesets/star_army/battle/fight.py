@@ -73,6 +73,6 @@ class Fight:
         self._reactions[piece.id] += 1
         if self._reactions[piece.id] <= self.charts.shooting.most_reactions:
             return True
-        self.table.note("SA-067", f"{piece.name} has reacted as often as it may, and halts.", piece)
+        self.table.note("SA-067", "Has reacted as often as it may, and halts.", piece)
         self.halted.add(piece.id)
         return False

@@ -147,9 +147,7 @@ class _GroupTest:
         for result, figures in by_result.items():
             if result not in ("carry-on", "cohesion"):
                 self.table.note(
-                    "SA-056",
-                    f"{', '.join(p.name for p in figures)}: {result.replace('-', ' ')}.",
-                    figures[0],
+                    "SA-056", f"{', '.join(p.name for p in figures)}: {result.replace('-', ' ')}."
                 )
         return (yield from self._carry_out(by_result))
 

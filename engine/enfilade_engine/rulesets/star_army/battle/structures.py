@@ -161,7 +161,7 @@ def suppress(harm: Harm, structure: Piece, dice: int, shooters: Sequence[Piece])
     table = harm.table
     firepower = firepower_of(table, structure)
     if dice < firepower:
-        table.note("SA-115", f"{dice} dice are too few to trouble {structure.name}.", structure)
+        table.note("SA-115", f"{dice} dice are too few to trouble it.", structure)
     elif not structure[t.SUPPRESSED]:
         passed = pass_dice(table, "SA-115", "against suppression", structure, structure[t.REP])
         if passed == 0 or (passed == 1 and dice >= 2 * firepower):
