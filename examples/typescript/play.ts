@@ -75,12 +75,16 @@ async function answer(decision: Decision, state: State): Promise<Command | undef
   return decision.defaultCommand;
 }
 
+// A legal command may achieve nothing. Choosing it again would never end.
+let isStuck = false;
 for await (const { record, state } of referee.watchGame({ gameId, afterVersion: 1n }, asSeat)) {
   for (const { description } of record?.events ?? []) if (description) console.log(description);
   if (state!.result) process.exit(0);
   if (state!.awaitedSeat === seat) {
     const decision = await referee.getDecision({ gameId }, asSeat);
-    const command = await answer(decision, state!);
-    await referee.submitCommand({ gameId, decisionId: decision.id, command, requestId: randomUUID() }, asSeat);
+    const command: Command | undefined = isStuck ? decision.defaultCommand : await answer(decision, state!);
+    const request = { gameId, decisionId: decision.id, command, requestId: randomUUID() };
+    const { records } = await referee.submitCommand(request, asSeat);
+    isStuck = command !== decision.defaultCommand && !records[0].events.some((event) => event.description);
   }
 }
