@@ -8,6 +8,7 @@ from enfilade_service import ServiceError, Toward, command
 from tests.rulesets.prophecy import positions as prophecy
 from tests.rulesets.railgun import positions as railgun
 from tests.rulesets.sol_prime import positions as sol_prime
+from tests.rulesets.star_army import positions as star_army
 from tests.service.servers import awaited, play_default
 
 COMMANDS = 30
@@ -36,10 +37,21 @@ def sol_prime_defences(strengths, off_table):
     return sol_prime.battle(red, blue, defender="blue", blue_keys={"minefields": fields})
 
 
+def star_army_secret_forces(profile, mine):
+    blue = {
+        "seats": ["blue"],
+        "units": [star_army.unit("b", {profile: 2})],
+        "mines": [{"weapon": "anti-personnel-mine", "at": mine}],
+    }
+    red = star_army.unit("r", star_army.LASER)
+    return star_army.mission("patrol", red, theirs=blue, markers=3, options={"secret_forces": True})
+
+
 TWINS = {
     "railgun": (railgun_ambush, ("powered-missiles", (20, 30.1)), ("militia", (5, 38))),
     "prophecy": (prophecy_ambush, ("medium-tank", (50, 16)), ("infantry", (20, 70))),
     "sol-prime": (sol_prime_defences, ((3, 0), 10), ((0, 3), 30)),
+    "star-army": (star_army_secret_forces, (star_army.RIFLE, (18, 6)), (star_army.SMG, (3, 30))),
 }
 
 
