@@ -21,6 +21,8 @@ from enfilade_service.terminal.console import Console, whole_number
 from enfilade_service.terminal.scene import Scene
 
 _MOST_PROSPECTS, _MOST_OUTCOMES = 12, 5
+_HOSTILE_ROLES = ("attack", "assault")
+"""Odds are slow to work out, so for other options they wait to be asked for."""
 
 
 class GoBackError(Exception):
@@ -134,7 +136,7 @@ class Form:
     def _prospect(self, index: int, choice: Choice) -> str:
         slot = self._fields[index].slot
         if (
-            self._option.role not in ("attack", "assault")
+            self._option.role not in _HOSTILE_ROLES
             or not 0 < len(slot.one_of.choices) <= _MOST_PROSPECTS
         ):
             return ""
@@ -162,7 +164,7 @@ class Form:
         """The field that the player wants to change, if any."""
         if self._option.role == "pass":
             return None
-        preview = self._try(self._fields, with_odds=True)
+        preview = self._try(self._fields, with_odds=self._option.role in _HOSTILE_ROLES)
         lines = [*filter(None, [_estimate_text(preview)]), *_odds_lines(preview)]
         if not lines and all(field.argument is not None for field in self._fields):
             return None
@@ -175,10 +177,14 @@ class Form:
         )
         self._console.say(*lines)
         while text := self._console.ask(
-            f"{self._option.label} (Enter to confirm, a number to change, or back)"
+            f"{self._option.label} (Enter to confirm, a number to change, odds, or back)"
         ):
             if text == "back":
                 raise GoBackError
+            if text == "odds":
+                odds = list(_odds_lines(self._try(self._fields, with_odds=True)))
+                self._console.say(*odds or ["There are no odds to give for this."])
+                continue
             try:
                 return whole_number(text, 1, len(self._fields)) - 1
             except ValueError as error:

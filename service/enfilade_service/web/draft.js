@@ -3,6 +3,7 @@
 // A field is { slot, argument }. Changing one discards those after it, which may depend on it.
 
 const ODDS_DELAY_MS = 200;
+const HOSTILE_ROLES = ["attack", "assault"];
 
 export const choicesOf = (slot) => (slot.oneOf ?? slot.someOf ?? slot.allocation)?.choices ?? [];
 export const takesPlace = (slot) => Boolean(slot.path ?? slot.point);
@@ -81,17 +82,19 @@ export class Draft {
     const only = preview.nextSlot?.oneOf?.choices;
     if (only?.length === 1) return this.set(this.fields.at(-1), { choice: only[0].value });
     this.busy = false;
-    if (preview.legal) setTimeout(() => this.#findOdds(mine), ODDS_DELAY_MS);
+    if (preview.legal && HOSTILE_ROLES.includes(this.option.role)) setTimeout(() => this.findOdds(mine), ODDS_DELAY_MS);
     this.#onChange();
     return true;
   }
 
-  // Odds are slow to work out, so they wait until the player pauses.
-  async #findOdds(revision) {
+  // Odds are slow to work out, so they wait until the player pauses over an attack, or asks.
+  async findOdds(revision = this.#latest) {
+    if (revision !== this.#latest || this.odds) return;
+    this.odds = { note: "Working out the odds…" };
+    this.#onChange();
+    const { odds } = await this.#try(true).catch((error) => ({ odds: { note: error.message } }));
     if (revision !== this.#latest) return;
-    const { odds } = await this.#try(true).catch(() => ({}));
-    if (revision !== this.#latest || !odds) return;
-    this.odds = odds;
+    this.odds = odds ?? { note: "There are no odds to give for this." };
     this.#onChange();
   }
 

@@ -120,18 +120,21 @@ export function shapesOf(draft, field) {
   return shapes.filter(Boolean);
 }
 
-export function previewView({ preview, odds, busy }) {
+export function previewView(draft) {
+  const { preview, odds, busy } = draft;
   if (busy) return null;
   if (preview.refusal) return element("p", { class: "problem" }, cited(preview.refusal));
   const facts = [
     preview.needed !== undefined && element("strong", {}, `Needs ${preview.needed}`),
     preview.cost !== undefined && element("span", {}, `Costs ${rounded(preview.cost)} ${preview.costUnit ?? ""}`),
     ...(preview.modifiers ?? []).map(({ name, value }) => element("span", { class: "modifier" }, `${signed(value)} ${name}`)),
+    preview.legal && !odds && button("Odds", () => draft.findOdds(), { class: "plain" }),
   ];
   return [preview.summary && element("p", {}, preview.summary), element("div", { class: "facts" }, facts), odds && oddsView(odds)];
 }
 
-function oddsView({ exact, samples, outcomes = [], assumptions = [] }) {
+function oddsView({ note, exact, samples, outcomes = [], assumptions = [] }) {
+  if (note) return element("p", { class: "quiet" }, note);
   const rows = outcomes.map(({ chance, description }) => [chance.probability ?? 0, description]);
   const rest = rows.splice(MOST_OUTCOMES);
   if (rest.length) rows.push([rest.reduce((sum, [chance]) => sum + chance, 0), "Something else"]);
