@@ -383,7 +383,7 @@ def test_aircraft_use_area_weapons_on_the_ground():
 @pytest.mark.parametrize(("face", "lost"), [(1, 2), (2, 1), (3, 0)])
 def test_crossing_mines_risks_a_fire_value_of_two(face, lost):
     drill = duel(terrain=[area("minefield", 47, 11, 6, 6)], dice={"PW-62": [face]})
-    drill.do("move", unit="a", path=at(50, 18))
+    resolve(drill.do("move", unit="a", path=at(50, 18)))
     assert (left(drill, "a"), len(drill.rolls("PW-62"))) == (5 - lost, 1)
 
 

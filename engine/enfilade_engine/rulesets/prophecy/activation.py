@@ -142,7 +142,7 @@ def activation_orders(table: Battle, battalion: Unit) -> list[Order]:
             table,
             t.REVEAL,
             "PW-34",
-            [unit for unit in units if unit.hidden],
+            [u for u in units if u.hidden and is_on_table(table, carrier_of(table, u) or u)],
             lambda unit, answer: _appear(table, unit),
         ),
         *march_orders(table, battalion),

@@ -8,6 +8,7 @@ from enfilade_engine.kernel import (
     Facing,
     OneOf,
     Point,
+    Procedure,
     Refusal,
     Slot,
     Spot,
@@ -183,9 +184,9 @@ def _shot(answer: Answer) -> Shot:
     )
 
 
-def _trial(view: Battle, answer: Answer) -> None:
+def _trial(view: Battle, answer: Answer) -> Procedure[None]:
     shot = _shot(answer)
-    shoot(view, answer.one("unit"), shot.target, shot.observer)
+    yield from shoot(view, answer.one("unit"), shot.target, shot.observer)
 
 
 def fire_mines(table: Battle, gun: Unit, shot: Shot) -> None:

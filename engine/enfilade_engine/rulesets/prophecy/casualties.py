@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from enfilade_engine.kernel import Estimate, Modifier, Piece, Roll, Unit, net
+from enfilade_engine.kernel import (
+    Estimate,
+    Modifier,
+    Option,
+    Piece,
+    Procedure,
+    Roll,
+    SomeOf,
+    Unit,
+    ask,
+    net,
+)
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.orders import costing
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.units import cargo, flight, is_alien, model_of
+from enfilade_engine.rulesets.prophecy.units import cargo, flight, is_alien, is_on_table, model_of
 
 Fate = Literal["destroyed", "routed", "withdrawn", "exited"]
 
@@ -40,54 +51,67 @@ class FireValue(NamedTuple):
         )
 
 
-class _DamageRoll(Roll):
-    def damage(self, value: FireValue, *, halved: bool) -> Damage:
-        """PW-40, PW-41, PW-47."""
-        hits = [(face <= value.total) + (face <= value.total // 2) for face in self._faces()]
-        meanings = [Damage(max(0, hit - halved)) for hit in hits]
-        faces = self._throw(meanings)
-        damage = meanings[faces[0] - 1]
-        outcome = (
-            f"{('no', 'single', 'double')[damage]} damage at Fire Value {value.total}"
-            + ", half effect" * halved
-        )
-        self._record(
-            faces, min(damage.value, 1), outcome, value.base, "at-most", sum(map(bool, meanings))
-        )
-        return damage
-
-
 def roll_damage(table: Battle, roller: Unit, value: FireValue, *, halved: bool = False) -> Damage:
-    roll = _DamageRoll(
-        table, value.rule, "for damage", roller, sides=10, modifiers=value.die_modifiers
-    )
-    return roll.damage(value, halved=halved)
+    """PW-40, PW-41, PW-47."""
+
+    def damage(total: int) -> Damage:
+        face = total + net(value.factors)
+        return Damage(max(0, (face <= value.total) + (face <= value.total // 2) - halved))
+
+    purpose = f"for damage at Fire Value {value.total}" + " and half effect" * halved
+    roll = Roll(table, value.rule, purpose, roller, sides=10, modifiers=value.die_modifiers)
+    return roll.read(damage, needed=value.base, compare="at-most")
 
 
-def inflict(table: Battle, unit: Unit, damage: Damage, warhead: str = "standard") -> None:
+def inflict(
+    table: Battle, unit: Unit, damage: Damage, warhead: str = "standard"
+) -> Procedure[None]:
     if not damage:
         return
-    models, over_size = table.members(unit), model_of(table, unit).over_size
+    over_size = model_of(table, unit).over_size
     if warhead == "ecm":
         _jam(table, unit, damage)
     elif warhead == "chemical" and unit[t.UNPROTECTED]:
-        lose(table, unit, models, "PW-83")
+        remove_unit(table, unit, "destroyed", "PW-83")
     elif over_size and damage < Damage.DOUBLE:
         table.note("PW-48", f"The hit does not harm {unit.name}.", unit)
     elif warhead == "chemical":
         _poison(table, unit, damage)
     else:
-        lose(table, unit, models[-damage:], "PW-48" if over_size else "PW-40")
+        models = yield from _choose_losses(table, unit, damage.value)
+        lose(table, unit, models, "PW-48" if over_size else "PW-40")
+
+
+def _choose_losses(table: Battle, unit: Unit, count: int) -> Procedure[list[Piece]]:
+    """PW-40. Off the table the models are all alike, and to ask would betray a hidden unit."""
+    models = table.members(unit)
+    if count >= len(models) or unit.hidden or not is_on_table(table, unit):
+        return models[-count:]
+    last = tuple(model.id for model in models[-count:])
+    options = [Option(t.TAKE_LOSSES, [SomeOf("models", models, count, count, default=last)])]
+    answer = yield from ask(
+        table,
+        unit,
+        "losses",
+        f"Remove {count} of the models of {unit.name}.",
+        options,
+        rule="PW-40",
+    )
+    return [model for model in models if model.id in answer.some("models")]
 
 
 def _poison(table: Battle, unit: Unit, damage: Damage) -> None:
     """PW-83, PW-94."""
-    charts, models, bio = table.scenario.charts, table.members(unit), is_alien(table, unit, "bio")
+    charts, bio = table.scenario.charts, is_alien(table, unit, "bio")
     rule, chance = (
         ("PW-94", charts.bio_alien_chemical_kill) if bio else ("PW-83", charts.chemical_kill)
     )
-    killed = Roll(table, rule, "for poisoning", unit, len(models), 10).at_most(chance * damage)
-    lose(table, unit, models[len(models) - killed :], rule)
+    killed = [
+        model
+        for model in table.members(unit)
+        if Roll(table, rule, "for poisoning", model, sides=10).at_most(chance * damage)
+    ]
+    lose(table, unit, killed, rule)
 
 
 def _jam(table: Battle, unit: Unit, damage: Damage) -> None:

@@ -275,6 +275,8 @@ class Charts(Plan, frozen=True, kw_only=True):
 
     # Forces and scenarios. A D100 table is keyed by the highest roll of each row.
     prices: Prices = Prices()
+    battalion_points: Stride = 300 * ONE
+    """A force bought in play may have a battalion for each whole such sum in its budget."""
     technology: Mapping[str, Technology] = _copy_of(_TECHNOLOGY)
     technology_rolls: Mapping[int, Literal["low", "mid", "high", "ultra"]] = _copy_of(
         {25: "low", 50: "mid", 75: "high", 100: "ultra"}

@@ -66,7 +66,7 @@ def _main_group(
     if all(unit.id != formation[t.COMMAND_UNIT] for unit in candidates):
         leader = candidates[0]
         # To ask would tell the enemy something of where the hidden units are.
-        if not any(unit.hidden for unit in table.units_of(formation.side)):
+        if not any(piece.hidden for piece in table.friends(formation.side)):
             prompt = f"{formation.name} has split. Who has the command?"
             leader = yield from choose(
                 table, formation, "command-unit", prompt, candidates, rule=rule

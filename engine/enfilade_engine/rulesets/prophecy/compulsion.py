@@ -19,7 +19,7 @@ from enfilade_engine.rulesets.prophecy.fieldworks import risk_mines
 from enfilade_engine.rulesets.prophecy.firing import Shot, declare, in_sights, is_able_to_fire
 from enfilade_engine.rulesets.prophecy.going import gait_of, ground_for
 from enfilade_engine.rulesets.prophecy.hiding import bring_to_light
-from enfilade_engine.rulesets.prophecy.morale import reaction_of
+from enfilade_engine.rulesets.prophecy.morale import advance_forbidden_by, reaction_of
 from enfilade_engine.rulesets.prophecy.movement import approached, threats_to
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.sight import Survey
@@ -42,7 +42,7 @@ def compulsory_moves(table: Battle, side: str) -> Procedure[None]:
     """At the start of the side's movement. They cost nothing, and use up the unit's move."""
     for unit in in_play(table, side):
         if is_on_table(table, unit) and unit.side == side:
-            risk_mines(table, unit, (mid_point(table, unit),))
+            yield from risk_mines(table, unit, (mid_point(table, unit),))
         if unit[t.FATE] or unit.side != side:
             continue
         if unit[t.LEAVING]:
@@ -51,7 +51,7 @@ def compulsory_moves(table: Battle, side: str) -> Procedure[None]:
             must = reaction_of(table, unit).must
             if unit[t.BLOOD_LUST]:
                 yield from _rampage(table, unit)
-            elif must == "charge":
+            elif must == "charge" and not advance_forbidden_by(table, unit):
                 yield from _charge(table, unit)
             elif must in ("retreat", "half-retreat"):
                 yield from _retreat(table, unit, halved=must == "half-retreat")
@@ -139,7 +139,7 @@ def _rampage(table: Battle, unit: Unit) -> Procedure[None]:
         table.clear(unit, t.SUBMERGED)
         yield from _head_for(table, unit, _nearest_threat(table, unit), "rampage", "PW-99")
     if unit[t.MOUNTED] and not unit[t.FATE] and _quarry(table, unit):
-        change_mode(table, unit)
+        yield from change_mode(table, unit)
 
 
 def declare_blood_lust_fire(table: Battle, side: str) -> None:

@@ -32,7 +32,7 @@ from enfilade_engine.rulesets.prophecy.formation import (
 )
 from enfilade_engine.rulesets.prophecy.hiding import stumble_on_hidden_enemies
 from enfilade_engine.rulesets.prophecy.scenario import Battle, ProphecySide
-from enfilade_engine.rulesets.prophecy.units import in_play, is_on_table, mid_point
+from enfilade_engine.rulesets.prophecy.units import in_play, is_on_table, mid_point, riding
 
 
 def depth_from(table: Battle, edge: str) -> int:
@@ -78,6 +78,10 @@ def deploy_unit(
     reach = max(distance(anchor, corner) for corner in zone.points)
     spots = (at for at in spots_around(anchor, max(ONE, reach // 40), reach) if zone.contains(at))
     first = next((at for at in spots if places_for(table, unit, at, facing, zone=zone)), None)
+    if first is None and riding(unit) == "boats":
+        table.note("PW-75", f"{unit.name} has no water to launch on, and leaves its boats.", unit)
+        table.clear(unit, t.TRANSPORT, t.MOUNTED)
+        return (yield from deploy_unit(table, unit, zone, facing, rule))
     if first is None:
         return False
 

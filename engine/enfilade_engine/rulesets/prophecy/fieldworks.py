@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from enfilade_engine.kernel import (
     ONE,
@@ -14,6 +14,7 @@ from enfilade_engine.kernel import (
     Path,
     Point,
     Polygon,
+    Procedure,
     Slot,
     TerrainKind,
     Unit,
@@ -58,7 +59,11 @@ def lay_smoke(table: Battle, outline: Polygon, *, rounds: int) -> None:
 
 def lay_minefield(table: Battle, at: Point, facing: int) -> None:
     side = table.scenario.charts.minefield_side
-    lay_feature(table, t.MINEFIELD, rectangle(at, side, side, facing))
+    lay_feature(table, t.MINEFIELD, rectangle(at, side, side, facing), _dated(table))
+
+
+def _dated(table: Battle) -> dict[str, Value]:
+    return traits((t.LAID, table.state.phases_begun))
 
 
 def position_outline(table: Battle, unit: Unit) -> Polygon:
@@ -158,31 +163,28 @@ def _clear_lane(table: Battle, unit: Unit, answer: Answer) -> None:
     centre = offset(_lane_start(table, unit, answer), toward, length // 2)
     table.set(unit, t.CLEARING, True)
     with table.action("clear-mines", unit, "PW-63"):
-        lay_feature(table, t.LANE, rectangle(centre, width, length + 2 * TOUCHING, toward))
+        lay_feature(
+            table, t.LANE, rectangle(centre, width, length + 2 * TOUCHING, toward), _dated(table)
+        )
 
 
-def risk_mines(table: Battle, unit: Unit, path: Path) -> None:
+def risk_mines(table: Battle, unit: Unit, path: Path) -> Procedure[None]:
     """PW-62: one roll a round for each field that the mid-point is in or crosses, off any lane."""
     if flight(table, unit):
         return
-    terrain = table.terrain
+    terrain, value = table.terrain, FireValue("PW-62", table.scenario.charts.fire.mines)
     ground = [
         terrain.at(path[-1]),
         *(s.areas for a, b in pairwise(path) for s in terrain.stretches(a, b)),
     ]
-    for areas in ground:
-        if any(area.kind == t.LANE.name for area in areas):
-            continue
-        for area in areas:
-            if (
-                area.kind == t.MINEFIELD.name
-                and area.id not in unit[t.MINES_RISKED]
-                and not unit[t.FATE]
-            ):
-                table.set(unit, t.MINES_RISKED, (*unit[t.MINES_RISKED], area.id))
-                table.attack(None, "mines", unit, "PW-62")
-                inflict(
-                    table,
-                    unit,
-                    roll_damage(table, unit, FireValue("PW-62", table.scenario.charts.fire.mines)),
-                )
+    for field in chain.from_iterable(map(_live_fields, ground)):
+        if field.id not in unit[t.MINES_RISKED] and not unit[t.FATE]:
+            table.set(unit, t.MINES_RISKED, (*unit[t.MINES_RISKED], field.id))
+            table.attack(None, "mines", unit, "PW-62")
+            yield from inflict(table, unit, roll_damage(table, unit, value))
+
+
+def _live_fields(areas: Sequence[Area]) -> list[Area]:
+    """A lane clears only the mines that were there before it."""
+    cleared = max((area[t.LAID] for area in areas if area.kind == t.LANE.name), default=-1)
+    return [area for area in areas if area.kind == t.MINEFIELD.name and area[t.LAID] > cleared]

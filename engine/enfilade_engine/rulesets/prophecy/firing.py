@@ -3,7 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from enfilade_engine.kernel import Answer, Estimate, OneOf, Option, Point, SomeOf, Unit, offset
+from enfilade_engine.kernel import (
+    Answer,
+    Estimate,
+    OneOf,
+    Option,
+    Point,
+    Procedure,
+    SomeOf,
+    Unit,
+    offset,
+)
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.casualties import Damage, FireValue, inflict, roll_damage
 from enfilade_engine.rulesets.prophecy.fire_values import aspect_of, fire_value, may_engage
@@ -147,7 +157,7 @@ def declare(table: Battle, unit: Unit, shot: Shot) -> None:
 
 def shoot(
     table: Battle, firer_id: str, target_id: str, observer_id: str, *, fleeting: bool = False
-) -> None:
+) -> Procedure[None]:
     """The observer is the firer or its spotter; counter-battery fire has none."""
     firer, target = table.units[firer_id], table.units[target_id]
     if target[t.FATE]:
@@ -158,7 +168,7 @@ def shoot(
     )
     table.attack(firer, weapon_name(table, firer), target, value.rule)
     _come_under_fire(table, target, firer, direct=observer_id == firer_id)
-    inflict(table, target, roll_for(table, firer, value), firer[t.WARHEAD])
+    yield from inflict(table, target, roll_for(table, firer, value), firer[t.WARHEAD])
 
 
 def roll_for(table: Battle, firer: Unit, value: FireValue) -> Damage:

@@ -16,14 +16,22 @@ from enfilade_engine.kernel import (
     Unit,
     ask_or_done,
     box,
+    choose,
     edge_zone,
     slug,
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.deployment import deploy_unit, depth_from
+from enfilade_engine.rulesets.prophecy.hiding import bring_to_light
 from enfilade_engine.rulesets.prophecy.orders import Order, affords, cost_for, costing, pay
 from enfilade_engine.rulesets.prophecy.scenario import Battle, Flank, ProphecySide
-from enfilade_engine.rulesets.prophecy.units import carrier_of, formations, is_on_table, roster
+from enfilade_engine.rulesets.prophecy.units import (
+    carrier_of,
+    formations,
+    is_on_table,
+    is_spent,
+    roster,
+)
 
 _FLANKS: tuple[Flank, ...] = get_args(Flank)
 
@@ -95,32 +103,69 @@ def _edge_for(table: Battle, company: Unit) -> str:
     return next(edge for edge, facing in INWARD.items() if facing == inward)
 
 
+def _is_waiting(company: Unit) -> bool:
+    return bool(company[t.FLANK]) and not company[t.CALLED]
+
+
+def _callable(table: Battle, battalion: Unit) -> list[Unit]:
+    if not affords(table, battalion, _call_cost(table, battalion)):
+        return []
+    companies = formations(table, "company", battalion.side)
+    return [c for c in companies if c.parent == battalion.id and _is_waiting(c)]
+
+
+def _call_cost(table: Battle, battalion: Unit) -> int:
+    return cost_for(table, battalion, table.scenario.charts.flank_march_cost)
+
+
+def _call(table: Battle, company: Unit) -> None:
+    battalion, group = table.units[company.parent], _group_of(table, company)
+    pay(table, battalion, _call_cost(table, battalion))
+    for marcher in group:
+        table.set(marcher, t.CALLED, True)
+    if table.scenario.options.flank_encounters:
+        _meet_on_the_flank(table, group)
+
+
 def march_orders(table: Battle, battalion: Unit) -> list[Order]:
     """PW-12."""
-    cost = cost_for(table, battalion, table.scenario.charts.flank_march_cost)
-    waiting = [
-        c
-        for c in formations(table, "company", battalion.side)
-        if c.parent == battalion.id and c[t.FLANK] and not c[t.CALLED]
-    ]
-    if not (waiting and affords(table, battalion, cost)):
+    if not (waiting := _callable(table, battalion)):
         return []
-
-    def call(answer: Answer) -> None:
-        pay(table, battalion, cost)
-        group = _group_of(table, table.units[answer.one("company")])
-        for company in group:
-            table.set(company, t.CALLED, True)
-        if table.scenario.options.flank_encounters:
-            _meet_on_the_flank(table, group)
-
     option = Option(
         t.CALL_MARCH,
         [OneOf("company", waiting)],
         rule="PW-12",
-        estimate=lambda answer: costing(cost),
+        estimate=lambda answer: costing(_call_cost(table, battalion)),
     )
-    return [Order(option, call)]
+    return [Order(option, lambda answer: _call(table, table.units[answer.one("company")]))]
+
+
+def call_last_reserves(table: Battle, side: str) -> Procedure[None]:
+    """A side may not stave off defeat by leaving its only sound companies on the march."""
+    sound = [
+        c
+        for c in formations(table, "company", side)
+        if not c[t.DEMORALISED] and not all(map(is_spent, roster(table, c)))
+    ]
+    if not all(_is_waiting(company) for company in sound):
+        return
+    if waiting := [c for b in formations(table, "battalion", side) for c in _callable(table, b)]:
+        prompt = "The rest of the force is broken. Call a flank march."
+        _call(
+            table,
+            (
+                yield from choose(
+                    table,
+                    table.sides[side],
+                    "last-reserves",
+                    prompt,
+                    waiting,
+                    rule="PW-12",
+                    verb=t.CALL_MARCH,
+                    slot="company",
+                )
+            ),
+        )
 
 
 def _meet_on_the_flank(table: Battle, ours: list[Unit]) -> None:
@@ -147,6 +192,7 @@ def arrive(table: Battle, side: str) -> Procedure[bool]:
         edge, stranded = _edge_for(table, company), False
         for unit in roster(table, company):
             if not (unit[t.FATE] or carrier_of(table, unit) or is_on_table(table, unit)):
+                bring_to_light(table, unit)
                 zone = _arrival_zone(table, side, edge)
                 stranded |= not (yield from deploy_unit(table, unit, zone, INWARD[edge], "PW-13"))
         if not stranded:

@@ -1,4 +1,4 @@
-"""Hidden units. PW-33, PW-34."""
+"""Hidden units, and bought ones that have yet to be seen. PW-33, PW-34."""
 
 from itertools import pairwise
 
@@ -22,6 +22,11 @@ from enfilade_engine.rulesets.prophecy.units import cargo, carrier_of, flight, m
 def can_hide(table: Battle, side: str) -> bool:
     """PW-95."""
     return table.scenario.options.hidden_units and "psionic" not in table.opponent(side)[t.ALIENS]
+
+
+def keeps_secrets(table: Battle, side: str) -> bool:
+    """PW-33, PW-104: whether the side may have units that the enemy does not know of."""
+    return can_hide(table, side) or table.scenario.side_plan(side).random_strength
 
 
 def bring_to_light(table: Battle, unit: Unit) -> None:

@@ -79,8 +79,12 @@ def _detonate(table: Battle, side: Side, zero: Point) -> Procedure[None]:
             lose(table, unit, models, "PW-85")
         elif apart <= charts.blasted_within:
             chance = charts.prepared_blast_survival if stance.prepared else charts.blast_survival
-            survivors = Roll(table, "PW-85", "to survive", unit, len(models), 10).at_most(chance)
-            lose(table, unit, models[survivors:], "PW-85")
+            killed = [
+                m
+                for m in models
+                if not Roll(table, "PW-85", "to survive", m, sides=10).at_most(chance)
+            ]
+            lose(table, unit, killed, "PW-85")
     for area in list(table.terrain.areas):
         if area.kind in (t.URBAN.name, t.LIGHT_WOODS.name, t.DENSE_WOODS.name):
             apart = distance(zero, area.outline.centre)

@@ -18,7 +18,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.flank_marches import company_id
-from enfilade_engine.rulesets.prophecy.hiding import can_hide
+from enfilade_engine.rulesets.prophecy.hiding import can_hide, keeps_secrets
 from enfilade_engine.rulesets.prophecy.points import unit_price
 from enfilade_engine.rulesets.prophecy.scenario import Battle, ProphecySide, ProphecyUnit
 from enfilade_engine.rulesets.prophecy.transport import embark
@@ -39,6 +39,9 @@ _QUOTAS: dict[str, tuple[Trait[str], str]] = {
 def raise_force(table: Battle, side: ProphecySide) -> Procedure[None]:
     """PW-03."""
     hiding = {plan.id for plan in side.units if plan.hidden and can_hide(table, side.id)}
+    # The enemy learns what was bought only as each unit is set down or first acts.
+    if keeps_secrets(table, side.id) and not table.scenario.side_plan(side.id).units:
+        hiding = {plan.id for plan in side.units}
     for plan in side.units:
         parent = _formation(
             table, side, plan, f"{side.id}.battalion.{slug(plan.battalion)}", plan.battalion

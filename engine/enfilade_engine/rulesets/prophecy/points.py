@@ -61,7 +61,10 @@ def objection(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUnit
         return lacks("regular infantry" if model.arm == "infantry" else "power armour")
     if model.weapon in level.lacks:
         return lacks(f"{model.weapon} units")
-    if model.on_foot and unit.transport != "apc":
+    motorised = unit.transport == "apc" or (
+        unit.transport == "mounts" and unit.mobility != "walker"
+    )
+    if model.on_foot and not motorised:
         return None
     if unit.mobility not in level.largest:
         return lacks(f"{unit.mobility} vehicles")

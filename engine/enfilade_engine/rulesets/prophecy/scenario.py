@@ -38,6 +38,7 @@ class Options(Plan, frozen=True, kw_only=True):
     flank_encounters: bool = False
     company_markers: bool = False
     hidden_units: bool = False
+    prepared_defence: bool = False
     priority_fire: bool = False
     interrupting_fire: bool = False
     amphibious: bool = False

@@ -31,10 +31,12 @@ from enfilade_engine.rulesets.prophecy.deployment import (
 from enfilade_engine.rulesets.prophecy.fieldworks import position_outline
 from enfilade_engine.rulesets.prophecy.flank_marches import is_marching, plan_marches
 from enfilade_engine.rulesets.prophecy.formation import places_near, set_down
-from enfilade_engine.rulesets.prophecy.hiding import can_hide, position_id
+from enfilade_engine.rulesets.prophecy.going import is_open_water
+from enfilade_engine.rulesets.prophecy.hiding import bring_to_light, can_hide, position_id
 from enfilade_engine.rulesets.prophecy.organisation import raise_force
 from enfilade_engine.rulesets.prophecy.points import force_price
-from enfilade_engine.rulesets.prophecy.random_forces import Purchase, roll_background
+from enfilade_engine.rulesets.prophecy.purchase import Purchase
+from enfilade_engine.rulesets.prophecy.random_forces import roll_background
 from enfilade_engine.rulesets.prophecy.random_scenario import roll_terrain, settle_mission
 from enfilade_engine.rulesets.prophecy.rule_index import VOCABULARY
 from enfilade_engine.rulesets.prophecy.scenario import Battle, ProphecySide, ProphecyUnit
@@ -45,6 +47,7 @@ from enfilade_engine.rulesets.prophecy.units import (
     formations,
     in_play,
     is_on_table,
+    mid_point,
 )
 
 
@@ -129,37 +132,61 @@ def _deploy(table: Battle, side: ProphecySide) -> Procedure[None]:
             or is_marching(table, unit)
         )
     ]
-    yield from _choose_hidden(table, side.id, [unit for unit in waiting if not unit.hidden])
+    hiding = [plan.id for plan in side.units if plan.hidden]
+    hiding += yield from _choose_hidden(table, side.id, [u for u in waiting if u.id not in hiding])
     for unit in waiting:
+        if unit.id not in hiding:
+            bring_to_light(table, unit)
         if not (yield from deploy_unit(table, unit, zone, facing, rule)):
             remove_unit(table, unit, "withdrawn", rule)
-    for plan in side.units:
-        unit = table.units[plan.id]
-        if plan.prepared and is_on_table(table, unit):
+    prepared = [plan.id for plan in side.units if plan.prepared]
+    for key in (*prepared, *(yield from _choose_prepared(table, side.id, prepared))):
+        if is_on_table(table, unit := table.units[key]):
+            outline = position_outline(table, unit)
             table.lay(
                 Area(
                     id=position_id(unit),
                     name=t.POSITION.label,
                     kind=t.POSITION.name,
-                    outline=position_outline(table, unit),
+                    outline=outline,
                     side=side.id,
                     hidden=unit.hidden,
                 )
             )
 
 
-def _choose_hidden(table: Battle, side: str, units: Sequence[Unit]) -> Procedure[None]:
+def _choose_prepared(table: Battle, side: str, already: Sequence[str]) -> Procedure[Sequence[str]]:
+    """PW-38."""
+    if not (table.scenario.options.prepared_defence and is_defender(table, side)):
+        return ()
+    units = [
+        u
+        for u in in_play(table, side)
+        if u.id not in already
+        and is_on_table(table, u)
+        and not flight(table, u)
+        and not is_open_water(table, mid_point(table, u))
+    ]
+    options = [Option(t.ENTRENCH, [SomeOf("units", units)])] if units else []
+    prompt = "Choose any units to start in prepared positions."
+    answer = yield from ask_or_done(
+        table, table.sides[side], "entrench", prompt, options, rule="PW-38", secret=True
+    )
+    return answer.some("units") if answer else ()
+
+
+def _choose_hidden(table: Battle, side: str, units: Sequence[Unit]) -> Procedure[Sequence[str]]:
     """PW-33. A side that is attacking a defender has nowhere to hide."""
-    if units and can_hide(table, side) and not is_defender(table, table.opponent(side).id):
-        options = [Option(t.HIDE, [SomeOf("units", units)])]
-        answer = yield from ask_or_done(
-            table,
-            table.sides[side],
-            "hide",
-            "Choose any units to deploy hidden.",
-            options,
-            rule="PW-33",
-            secret=True,
-        )
-        for key in answer.some("units") if answer else ():
-            table.conceal(*cargo(table, table.units[key]), table.units[key])
+    if not units or not can_hide(table, side) or is_defender(table, table.opponent(side).id):
+        return ()
+    options, prompt = (
+        [Option(t.HIDE, [SomeOf("units", units)])],
+        "Choose any units to deploy hidden.",
+    )
+    answer = yield from ask_or_done(
+        table, table.sides[side], "hide", prompt, options, rule="PW-33", secret=True
+    )
+    chosen = answer.some("units") if answer else ()
+    for key in chosen:
+        table.conceal(*cargo(table, table.units[key]), table.units[key])
+    return chosen

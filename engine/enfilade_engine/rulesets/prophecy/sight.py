@@ -1,8 +1,9 @@
 """Line of sight and cover. PW-36, PW-37, PW-42, PW-60."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from enfilade_engine.kernel import (
     Area,
@@ -10,6 +11,7 @@ from enfilade_engine.kernel import (
     Crossing,
     Placed,
     Point,
+    Terrain,
     Unit,
     centre_of,
     distance,
@@ -53,12 +55,12 @@ class Stance:
     def level(self) -> int:
         if self.flight:
             tops = [
-                _top(self.table, area)
+                _top(self.table.terrain, area)
                 for area in self.table.terrain.at(self.at)
                 if area.kind in _OBSTACLES
             ]
             return max(tops, default=0) + 1
-        return _ground_level(self.table, self.at)
+        return _ground_level(self.table.terrain, self.at)
 
     @cached_property
     def deep_in_cover(self) -> bool:
@@ -131,31 +133,35 @@ class Stance:
 
     def sees(self, target: "Stance") -> bool:
         """`sight_of`, stopping at the first model seen where it can."""
-        plain = not any(s.flight or s.deep_in_cover or s.unit[t.SUBMERGED] for s in (self, target))
-        if plain:
+        if self._in_plain_view and target._in_plain_view:
             return any(self._has_line_to(m.at, target.level) for m in target.models)
         return bool(self.sight_of(target))
+
+    @cached_property
+    def _in_plain_view(self) -> bool:
+        return not (self.flight or self.deep_in_cover or self.unit[t.SUBMERGED])
 
     def sees_point(self, point: Point) -> bool:
         if self.unit[t.SUBMERGED] or self.deep_in_cover:
             return False
         return self.flight == "aerospace" or self._has_line_to(
-            point, _ground_level(self.table, point)
+            point, _ground_level(self.table.terrain, point)
         )
 
     def _has_line_to(self, point: Point, level: int) -> bool:
         length = distance(self.at, point)
-        for crossing in self.table.terrain.along(self.at, point):
-            if self._obstructs(crossing, at_an_end=crossing.start == 0 or crossing.end == length):
-                # A screen stops sight to and from the unit behind it, from any height.
-                if crossing.area.kind == t.SMOKE.name and (
-                    crossing.start == 0 or crossing.end == length
-                ):
-                    return False
+        for obstacle in _astride(_obstacles(self.table.terrain), self.at, point):
+            for start, end in obstacle.area.outline.spans(self.at, point):
+                at_an_end = start == 0 or end == length
+                if not self._obstructs(Crossing(obstacle.area, start, end), at_an_end=at_an_end):
+                    continue
                 lowest = min(
-                    self.level * (length - reach) + level * reach for reach in crossing[1:]
+                    self.level * (length - reach) + level * reach for reach in (start, end)
                 )
-                if _top(self.table, crossing.area) * length > lowest:
+                # A screen stops sight to and from the unit behind it, from any height.
+                if obstacle.top * length > lowest or (
+                    at_an_end and obstacle.area.kind == t.SMOKE.name
+                ):
                     return False
         return True
 
@@ -170,7 +176,7 @@ class Stance:
         adjacent = self.table.scenario.charts.adjacent
         return bool(self.flight) or not any(
             self._obstructs(crossing, at_an_end=crossing.start == 0)
-            and _top(self.table, crossing.area) > self.level
+            and _top(self.table.terrain, crossing.area) > self.level
             and any(gap_to_outline(m, crossing.area.outline) <= adjacent for m in self.models)
             for crossing in self.table.terrain.along(self.at, point)
         )
@@ -216,11 +222,41 @@ class Survey:
         return distance(self.stance(unit).at, self.stance(other).at)
 
 
-def _ground_level(table: Battle, at: Point) -> int:
-    return table.terrain.level_at(at, lambda area: area.kind in _HIGH_GROUND)
+class _Obstacle(NamedTuple):
+    west: int
+    south: int
+    east: int
+    north: int
+    area: Area
+    top: int
 
 
-def _top(table: Battle, area: Area) -> int:
+@lru_cache(maxsize=16)
+def _obstacles(terrain: Terrain) -> list[_Obstacle]:
+    return [
+        _Obstacle(*area.outline.box, area, _top(terrain, area))
+        for area in terrain.areas
+        if area.kind in _OBSTACLES
+    ]
+
+
+def _astride(obstacles: Iterable[_Obstacle], a: Point, b: Point) -> Iterator[_Obstacle]:
+    """Those whose bounds the line meets. On a wide table, that spares tracing most outlines."""
+    x, y, dx, dy = a.x, a.y, b.x - a.x, b.y - a.y
+    left, right, low, high = min(x, b.x), max(x, b.x), min(y, b.y), max(y, b.y)
+    for obstacle in obstacles:
+        west, south, east, north, _, _ = obstacle
+        if west <= right and east >= left and south <= high and north >= low:
+            aside = dx * (south + north - 2 * y) - dy * (west + east - 2 * x)
+            if abs(aside) <= abs(dx) * (north - south) + abs(dy) * (east - west):
+                yield obstacle
+
+
+def _ground_level(terrain: Terrain, at: Point) -> int:
+    return terrain.level_at(at, lambda area: area.kind in _HIGH_GROUND)
+
+
+def _top(terrain: Terrain, area: Area) -> int:
     return area.level + (
-        0 if area.kind in _HIGH_GROUND else _ground_level(table, area.outline.centre)
+        0 if area.kind in _HIGH_GROUND else _ground_level(terrain, area.outline.centre)
     )

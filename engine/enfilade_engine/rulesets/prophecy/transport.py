@@ -9,6 +9,7 @@ from enfilade_engine.kernel import (
     Area,
     OneOf,
     Point,
+    Procedure,
     Slot,
     Unit,
     Verb,
@@ -24,6 +25,7 @@ from enfilade_engine.rulesets.prophecy.going import gait_of
 from enfilade_engine.rulesets.prophecy.hiding import stumble_on_hidden_enemies
 from enfilade_engine.rulesets.prophecy.orders import (
     Order,
+    Outcome,
     affords,
     cost_for,
     costing,
@@ -36,6 +38,7 @@ from enfilade_engine.rulesets.prophecy.sight import Stance
 from enfilade_engine.rulesets.prophecy.units import (
     cargo,
     carrier_of,
+    flight,
     in_play,
     is_on_table,
     is_working,
@@ -65,16 +68,16 @@ def transport_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
         verb: Verb,
         rule: str,
         units: Sequence[Unit],
-        act: Callable[[Unit, Answer], None],
+        act: Callable[[Unit, Answer], Outcome],
         details: Callable[[Unit, Answer], Iterable[Slot]] = lambda unit, answer: (),
     ) -> list[Order]:
         cost_of = partial(cost, own_transport=verb in (t.MOUNT, t.DISMOUNT))
 
-        def carry_out(unit: Unit, answer: Answer) -> None:
+        def carry_out(unit: Unit, answer: Answer) -> Procedure[None]:
             pay(table, unit, cost_of(unit))
             table.set(unit, t.CHANGED_MODE, True)
             with table.action(verb.name, unit, rule):
-                act(unit, answer)
+                yield from act(unit, answer) or ()
 
         solvent = [unit for unit in units if affords(table, unit, cost_of(unit))]
         return unit_order(
@@ -150,7 +153,7 @@ def _places_in_other_mode(table: Battle, unit: Unit) -> list[Point] | None:
     return places if all(gait.rate(table.terrain.at(at)) for at in places) else None
 
 
-def change_mode(table: Battle, unit: Unit) -> None:
+def change_mode(table: Battle, unit: Unit) -> Procedure[None]:
     """PW-26, PW-75, PW-78. Boats are left on the shore."""
     places, boats, transport = (
         _places_in_other_mode(table, unit),
@@ -163,12 +166,14 @@ def change_mode(table: Battle, unit: Unit) -> None:
         table.lift(boats)
         table.set(unit, t.TRANSPORT, "boats")
     table.set(unit, t.MOUNTED, not unit[t.MOUNTED])
+    if flight(table, unit):
+        table.clear(unit, t.ON_PLAN)
     if boats or transport in ("boats", "drop-ship"):
         set_down(table, unit, places, facing_of(table, unit))
         if transport == "boats":
             table.clear(unit, t.TRANSPORT)
             lay_feature(table, t.BOATS, disc(centre_of(places), ONE, 12))
-        _touch_down(table, unit)
+        yield from _touch_down(table, unit)
 
 
 def _with_room_for(table: Battle, unit: Unit, carriers: Sequence[Unit]) -> list[Unit]:
@@ -207,16 +212,16 @@ def _places_astern(table: Battle, unit: Unit) -> list[Point] | None:
     return places_near(table, unit, astern, stance.facing, ONE)
 
 
-def _unload(table: Battle, unit: Unit) -> None:
+def _unload(table: Battle, unit: Unit) -> Procedure[None]:
     carrier, places = carrier_of(table, unit), _places_astern(table, unit)
     assert carrier
     assert places
     set_down(table, unit, places, facing_of(table, carrier))
-    _touch_down(table, unit)
+    yield from _touch_down(table, unit)
 
 
-def _touch_down(table: Battle, unit: Unit) -> None:
+def _touch_down(table: Battle, unit: Unit) -> Procedure[None]:
     stumble_on_hidden_enemies(table, unit)
-    risk_mines(table, unit, (mid_point(table, unit),))
+    yield from risk_mines(table, unit, (mid_point(table, unit),))
     if not unit[t.FATE]:
         steal_minds(table, unit)

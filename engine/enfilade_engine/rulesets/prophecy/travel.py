@@ -63,7 +63,7 @@ def travel(
     for piece, place in zip(table.members(unit), places, strict=False):
         table.move(piece, (piece.at, *rest[1:-1], place), heading)
     stumble_on_hidden_enemies(table, unit)
-    risk_mines(table, unit, path)
+    yield from risk_mines(table, unit, path)
     if not unit[t.FATE]:
         steal_minds(table, unit)
 
@@ -98,7 +98,7 @@ def travel_off(table: Battle, unit: Unit, path: Path, fate: Fate, rule: str) -> 
     rest = yield from run_the_gauntlet(table, unit, path)
     if not unit[t.FATE]:
         _shift(table, unit, rest)
-        risk_mines(table, unit, path)
+        yield from risk_mines(table, unit, path)
         remove_unit(table, unit, fate, rule)
 
 
@@ -147,9 +147,9 @@ def _interrupt(
 ) -> Procedure[None]:
     trigger = Trigger("move", mover.id, f"{mover.name} is moving in the open.")
 
-    def shoot_on(view: Battle, answer: Answer) -> None:
+    def shoot_on(view: Battle, answer: Answer) -> Procedure[None]:
         key = answer.one("unit")
-        shoot(view, key, mover.id, key, fleeting=fleeting[key])
+        yield from shoot(view, key, mover.id, key, fleeting=fleeting[key])
 
     def estimate(answer: Answer) -> Estimate:
         firer = table.units[answer.one("unit")]
@@ -186,4 +186,4 @@ def _interrupt(
             firer = table.units[answer.one("unit")]
             with table.action("fire", firer, "PW-73"):
                 if commit_to_fire(table, firer):
-                    shoot_on(table, answer)
+                    yield from shoot_on(table, answer)

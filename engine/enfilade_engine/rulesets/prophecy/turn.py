@@ -21,8 +21,8 @@ from enfilade_engine.rulesets.prophecy.compulsion import (
 )
 from enfilade_engine.rulesets.prophecy.fieldworks import finish_fieldworks
 from enfilade_engine.rulesets.prophecy.firing import declared_by, delay_orders, fire_orders, shoot
-from enfilade_engine.rulesets.prophecy.flank_marches import arrive
-from enfilade_engine.rulesets.prophecy.hiding import can_hide
+from enfilade_engine.rulesets.prophecy.flank_marches import arrive, call_last_reserves
+from enfilade_engine.rulesets.prophecy.hiding import keeps_secrets
 from enfilade_engine.rulesets.prophecy.mercenaries import roll_for_loyalty, try_loyalty
 from enfilade_engine.rulesets.prophecy.missions import mission_orders, raze
 from enfilade_engine.rulesets.prophecy.morale import assess_formations, morale_phase
@@ -90,7 +90,7 @@ def next_step(table: Battle) -> Procedure[None]:
     for battalion in formations(table, "battalion", acting):
         if battalion[t.FINISHED] != state.phases_begun:
             # Only hidden units might have anything to do, and silence would betray their absence.
-            secret = state.phase == "activation" and can_hide(table, acting)
+            secret = state.phase == "activation" and keeps_secrets(table, acting)
             if (orders := _orders(table, battalion)) or secret:
                 prompt, rule = _PROMPTS[state.phase]
                 yield from take_order(
@@ -145,6 +145,7 @@ def _begin_round(table: Battle) -> Procedure[None]:
             table.clear(unit, t.WAVERING)
             roll_for_loyalty(table, unit)
     roll_activation_points(table, side.id)
+    yield from call_last_reserves(table, side.id)
     activate_for_free(table, side.id)
 
 
@@ -185,7 +186,7 @@ def _resolve_fire(table: Battle) -> Procedure[None]:
             if shot.verb in at_ground:
                 at_ground[shot.verb](table, unit, shot)
             else:
-                shoot(table, unit.id, shot.target, shot.observer)
+                yield from shoot(table, unit.id, shot.target, shot.observer)
     if shots:
         yield from check_coherency(table, table.opponent(shots[0][1].side).id)
 
