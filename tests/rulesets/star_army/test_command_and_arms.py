@@ -159,3 +159,12 @@ def test_a_player_may_send_bugs_to_join_others():
         theirs={"army": "bugs"},
     ).do("done")
     assert drill.do("choose", choice="c.1").piece("b.1").at == at(62, 60)
+
+
+@pytest.mark.rule("SA-040")
+@pytest.mark.parametrize("side", ["friend", "enemy"])
+def test_a_move_that_shifts_nobody_is_refused(side):
+    mover, other = unit("a", PDF, (50, 10)), unit("c", PDF, (51, 10), rep=1)
+    drill = battle([mover, other]) if side == "friend" else battle(mover, other)
+    assert drill.refused("move", path=[at(51, 10)]).code == "occupied"
+    assert drill.do("move", path=[at(49, 10)]).piece("a.1").at == at(49, 10)

@@ -5,6 +5,7 @@ from functools import partial
 
 from enfilade_engine.kernel import (
     ONE,
+    TOUCHING,
     Answer,
     Estimate,
     Facing,
@@ -26,6 +27,7 @@ from enfilade_engine.kernel import (
     final_heading,
     gap,
     path_length,
+    stop_where_free,
     towards,
     within,
 )
@@ -46,7 +48,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     nearest_to,
 )
 from enfilade_engine.rulesets.star_army.battle.fire_orders import FireOrders
-from enfilade_engine.rulesets.star_army.battle.going import can_stand, ground_for
+from enfilade_engine.rulesets.star_army.battle.going import can_stand, ground_for, others_than
 from enfilade_engine.rulesets.star_army.battle.groups import (
     are_linked,
     group_of,
@@ -56,6 +58,7 @@ from enfilade_engine.rulesets.star_army.battle.groups import (
     teammates,
 )
 from enfilade_engine.rulesets.star_army.battle.melee import melee_pool
+from enfilade_engine.rulesets.star_army.battle.movement import keep_station
 from enfilade_engine.rulesets.star_army.battle.orders import (
     Order,
     ids_of,
@@ -158,7 +161,12 @@ class InfantryOrders:
         act, movers = self.act, self.act.movers
         if movers:
             yield Order(
-                Option(t.MOVE, partial(self._move_slots, movers, False), rule="SA-040"),
+                Option(
+                    t.MOVE,
+                    partial(self._move_slots, movers, False),
+                    rule="SA-040",
+                    check=self._require_progress,
+                ),
                 partial(self._move, act.move),
             )
         if runners := [figure for figure in movers if act.may_fast_move(figure)]:
@@ -207,6 +215,20 @@ class InfantryOrders:
             "press-on", 0, most, label="Further inches once seen", rule="SA-045", default=most
         )
         yield yes_or_no("then-prone")
+
+    def _require_progress(self, answer: Answer) -> None:
+        """A move that shifts nobody would spend nothing, and could be given for ever."""
+        table, path = self.table, answer.path("path")
+        runs = (
+            run
+            for p in self._chosen(answer)
+            for run in keep_station(table, [p], path, self.act.allowances([p]))
+        )
+        if not any(
+            path_length(stop_where_free(p, way, others_than(table, p))) > TOUCHING
+            for p, way in runs
+        ):
+            raise Refusal("occupied", "Somebody is standing in the way.")
 
     def _move(self, move: Callable[..., Procedure[None]], answer: Answer) -> Procedure[None]:
         figures = self._chosen(answer)
