@@ -52,6 +52,8 @@ class Doctrine(Generic[S]):
     """The same for the harm that it would take."""
     unseen: ClassVar[tuple[float, float]] = (0.15, 0.15)
     """How much the harm to and from an enemy counts who is out of sight, but may not stay so."""
+    bails_at: ClassVar[float] = 0.25
+    """The risk to a carrier at which its passengers get out."""
     ambush: ClassVar[float] = 0
     """The turns of fire that it costs to walk into an enemy's sight."""
     stands_fast: ClassVar[bool] = False

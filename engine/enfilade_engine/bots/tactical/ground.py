@@ -56,6 +56,8 @@ class Survey:
             groups_of(doctrine, table.enemies(doctrine.side)),
             key=lambda group: distance(here, group[0].at),
         )
+        self.threat = enemies[0][0].at if enemies else None
+        enemies.sort(key=lambda group: distance(here, group[0].at) / fsum(map(doctrine.worth, group)))
         self._foes = [
             _Foe(
                 group,
@@ -71,10 +73,6 @@ class Survey:
         self._prizes = self._claims()
         self._caution = doctrine.caution * (1 + doctrine.prudence * max(0, doctrine.lead))
         self._harms: dict[tuple[str, str, int, int], float] = {}
-
-    @property
-    def threat(self) -> Point | None:
-        return self._foes[0].group[0].at if self._foes else None
 
     @property
     def goals(self) -> list[Point]:

@@ -6,7 +6,6 @@ from enfilade_engine.bots.tactical.doctrine import Doctrine, Plan
 from enfilade_engine.kernel import OBJECTIVE, Answer, Option, Piece, Unit, distance
 from enfilade_engine.odds.filling import completions, usual_arguments
 
-_RISKY = 0.25
 _NEAR, _FAR = 2, 4
 """In tenths of the table's length."""
 
@@ -22,7 +21,7 @@ def plan_transport(doctrine: Doctrine[Any], option: Option) -> Plan | None:
         if body is None or not body.on_table:
             continue
         tenths, risk = _tenths_to_go(doctrine, body), _risk(doctrine, body)
-        if (tenths <= _NEAR or risk > _RISKY) if aboard else (tenths > _FAR and not risk):
+        if (tenths <= _NEAR or risk > doctrine.bails_at) if aboard else (tenths > _FAR and not risk):
             return Plan(doctrine.worth(body), answer.command)
     return None
 

@@ -17,7 +17,9 @@ class Railgun(Doctrine[RailgunScenario]):
     aggression = 1
     caution = 1
     patient = True
-    good_snap = 1.2
+    good_snap = 0.8
+    bails_at = 0.55
+    moves_per_turn = 0.7
     ignored = ("turn", "lay-smoke")
     setbacks = {"pinned": _PIN, "shelled": _PIN, "hits": 0.3, "stuck": 0.3}
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan, share
-from enfilade_engine.kernel import Area, Entity, Option, Piece
+from enfilade_engine.kernel import Area, Entity, OneOf, Option, Piece
+from enfilade_engine.odds.filling import completions
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle import figures, weapons
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
@@ -26,8 +27,8 @@ _CHORES = {
 
 
 class StarArmy(Doctrine[StarArmyScenario]):
-    aggression = 1
-    caution = 1
+    aggression = 0.5
+    caution = 1.5
     ambush = 1
     inertia = 0.01
     unseen = (0.5, 0.8)
@@ -90,8 +91,17 @@ class StarArmy(Doctrine[StarArmyScenario]):
         return 0.3 if state[t.MISSION] or must_attack else 0
 
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
+        if option.verb is t.READY_GRENADE:
+            return self._load_a_launcher(option)
         if option.verb in _CHORES:
             return self.usual(option, _CHORES[option.verb])
         if option.verb in (t.CHARGE, t.JUMP_CHARGE) and (plan := plans.get(option.verb.name)):
             return Plan(plan.gain - _RASHNESS, plan.command)
         return super().revise(option, plans)
+
+    def _load_a_launcher(self, option: Option) -> Plan | None:
+        """Only a readied grenade can be fired in a reaction. One in the hand might be dropped."""
+        for answer in completions(option, lambda slot, _: slot.values if isinstance(slot, OneOf) else ()):
+            if not weapons.weapon_named(self.table, answer.one("grenade")).thrown:
+                return Plan(self.good_shot, answer.command)
+        return None
