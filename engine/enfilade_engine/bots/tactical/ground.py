@@ -57,7 +57,9 @@ class Survey:
             key=lambda group: distance(here, group[0].at),
         )
         self.threat = enemies[0][0].at if enemies else None
-        enemies.sort(key=lambda group: distance(here, group[0].at) / fsum(map(doctrine.worth, group)))
+        enemies.sort(
+            key=lambda group: distance(here, group[0].at) / fsum(map(doctrine.worth, group))
+        )
         self._foes = [
             _Foe(
                 group,

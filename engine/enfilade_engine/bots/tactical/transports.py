@@ -21,7 +21,11 @@ def plan_transport(doctrine: Doctrine[Any], option: Option) -> Plan | None:
         if body is None or not body.on_table:
             continue
         tenths, risk = _tenths_to_go(doctrine, body), _risk(doctrine, body)
-        if (tenths <= _NEAR or risk > doctrine.bails_at) if aboard else (tenths > _FAR and not risk):
+        if (
+            (tenths <= _NEAR or risk > doctrine.bails_at)
+            if aboard
+            else (tenths > _FAR and not risk)
+        ):
             return Plan(doctrine.worth(body), answer.command)
     return None
 

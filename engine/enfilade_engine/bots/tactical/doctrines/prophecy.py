@@ -11,6 +11,8 @@ from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import ProphecyScenario
 from enfilade_engine.rulesets.prophecy.sight import Sight, Stance
 
+_SPENT, _OVERKILL = 0.1, 0.8
+"""What a model counts for if its unit is depleted, or has enough fire declared at it."""
 _ALWAYS = (t.DELAY, t.EXIT, t.SEARCH, t.CALL_MARCH, t.RAZE)
 
 
@@ -21,9 +23,6 @@ class Prophecy(Doctrine[ProphecyScenario]):
     ignored = ("offer-draw", "accept-draw", "call-nuclear", "lay-smoke", "lay-mines")
     setbacks = {"depleted": 0.5, "worn": 0.1, "jammed": 0.1, "scrambled": 0.2}
 
-    spent = 0.1
-    overkill = 0.8
-
     def worth(self, piece: Piece) -> float:
         """Companies break by their depleted units, so a model matters as it brings that nearer."""
         unit = self.table.units[piece.unit]
@@ -31,9 +30,9 @@ class Prophecy(Doctrine[ProphecyScenario]):
             began = len(unit.pieces)
             floor = self.table.scenario.charts.depleted_at.get(began, began // 2)
             spare = len(self.table.members(unit)) - floor
-            weight = (1 + 2 / spare) / 2 if spare > 0 else self.spent
+            weight = (1 + 2 / spare) / 2 if spare > 0 else _SPENT
             covered = self._shots_declared[unit.id] >= spare > 0
-            self._worths[unit.id] = 5 * weight * (self.overkill if covered else 1)
+            self._worths[unit.id] = 5 * weight * (_OVERKILL if covered else 1)
         return self._worths[unit.id]
 
     @cached_property

@@ -7,6 +7,7 @@ from enfilade_engine.kernel import Area, Option, Piece
 from enfilade_engine.rulesets.railgun import sight, stands, targeting
 from enfilade_engine.rulesets.railgun.scenario import RailgunScenario
 
+_GOOD_SNAP = 0.8
 _PIN = 0.4
 """A pin calls for a quality check, which about half of all stands fail."""
 
@@ -14,10 +15,8 @@ _PIN = 0.4
 class Railgun(Doctrine[RailgunScenario]):
     fights_by_unit = False
     stands_fast = True
-    aggression = 1
     caution = 1
     patient = True
-    good_snap = 0.8
     bails_at = 0.55
     moves_per_turn = 0.7
     ignored = ("turn", "lay-smoke")
@@ -62,5 +61,5 @@ class Railgun(Doctrine[RailgunScenario]):
     def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
         """A poor snap shot can wait, since there is a last chance when the enemy has moved."""
         plan = plans.get(option.verb.name)
-        waits = self.decision.kind == "snap-fire" and plan and plan.gain < self.good_snap
+        waits = self.decision.kind == "snap-fire" and plan and plan.gain < _GOOD_SNAP
         return None if waits else plan

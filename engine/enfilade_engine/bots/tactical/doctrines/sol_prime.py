@@ -12,7 +12,6 @@ from enfilade_engine.rulesets.sol_prime.scenario import SolPrimeScenario
 
 class SolPrime(Doctrine[SolPrimeScenario]):
     fights_by_unit = False
-    aggression = 1
     caution = 1
     ignored = ("turn",)
     assault_runs = 12

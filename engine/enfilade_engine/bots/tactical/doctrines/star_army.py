@@ -30,7 +30,7 @@ class StarArmy(Doctrine[StarArmyScenario]):
     aggression = 0.5
     caution = 1.5
     ambush = 1
-    inertia = 0.01
+    inertia = 0.12
     unseen = (0.5, 0.8)
     good_shot = 0.2
     most_targets = 2
@@ -101,7 +101,9 @@ class StarArmy(Doctrine[StarArmyScenario]):
 
     def _load_a_launcher(self, option: Option) -> Plan | None:
         """Only a readied grenade can be fired in a reaction. One in the hand might be dropped."""
-        for answer in completions(option, lambda slot, _: slot.values if isinstance(slot, OneOf) else ()):
+        for answer in completions(
+            option, lambda slot, _: slot.values if isinstance(slot, OneOf) else ()
+        ):
             if not weapons.weapon_named(self.table, answer.one("grenade")).thrown:
                 return Plan(self.good_shot, answer.command)
         return None
