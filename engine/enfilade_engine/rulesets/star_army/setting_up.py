@@ -26,7 +26,7 @@ from enfilade_engine.rulesets.star_army.battle.structures import (
     raise_structure,
 )
 from enfilade_engine.rulesets.star_army.campaign.progress import open_campaign
-from enfilade_engine.rulesets.star_army.missions.briefing import brief, field_force, mask_forces
+from enfilade_engine.rulesets.star_army.missions.briefing import brief, field_force
 from enfilade_engine.rulesets.star_army.missions.contacts import meet_markers
 from enfilade_engine.rulesets.star_army.missions.forces import deploy_unit, unplaced
 from enfilade_engine.rulesets.star_army.missions.insertions import insert
@@ -37,6 +37,7 @@ from enfilade_engine.rulesets.star_army.missions.intelligence import (
 )
 from enfilade_engine.rulesets.star_army.missions.landscape import generate_terrain
 from enfilade_engine.rulesets.star_army.missions.markers import place_marker
+from enfilade_engine.rulesets.star_army.missions.secret_forces import mask_forces
 from enfilade_engine.rulesets.star_army.missions.sections import ENTRY_DEPTH, inward, mission_sides
 from enfilade_engine.rulesets.star_army.rule_index import RULES
 from enfilade_engine.rulesets.star_army.scenario import Battle, StarArmySide, StarArmyUnit

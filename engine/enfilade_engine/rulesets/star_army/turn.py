@@ -35,9 +35,12 @@ from enfilade_engine.rulesets.star_army.campaign.progress import close_mission
 from enfilade_engine.rulesets.star_army.missions.aircraft import aircraft_acts
 from enfilade_engine.rulesets.star_army.missions.bug_holes import emerge
 from enfilade_engine.rulesets.star_army.missions.contacts import meet_markers
+from enfilade_engine.rulesets.star_army.missions.insertions import recall_empty_trucks
 from enfilade_engine.rulesets.star_army.missions.intelligence import change_weather
 from enfilade_engine.rulesets.star_army.missions.markers import marker_acts
+from enfilade_engine.rulesets.star_army.missions.non_player import non_player_acts
 from enfilade_engine.rulesets.star_army.missions.objectives import (
+    disclose_objectives,
     goals_for,
     mission_orders,
     note_reconnaissance,
@@ -45,8 +48,8 @@ from enfilade_engine.rulesets.star_army.missions.objectives import (
 )
 from enfilade_engine.rulesets.star_army.missions.random_events import random_event
 from enfilade_engine.rulesets.star_army.missions.reinforcements import call_reinforcements
+from enfilade_engine.rulesets.star_army.missions.secret_forces import order_marker
 from enfilade_engine.rulesets.star_army.missions.sections import mission_sides
-from enfilade_engine.rulesets.star_army.missions.tactics import non_player_acts
 from enfilade_engine.rulesets.star_army.scenario import Battle
 from enfilade_engine.rulesets.star_army.setting_up import lay_out
 from enfilade_engine.rulesets.star_army.victory import outcome
@@ -61,6 +64,7 @@ def next_step(table: Battle) -> Procedure[None]:
         yield from meet_markers(fight)
         yield from settle(fight)
     elif result := outcome(table):
+        disclose_objectives(table)
         if not table.scenario.campaign_months:
             table.end_game(result.winners, result.reason, result.scores)
         yield from close_mission(table, result)
@@ -148,7 +152,7 @@ def _swarm(fight: Fight, side: Side) -> Procedure[None]:
 def _act(fight: Fight, group: Group) -> Procedure[None]:
     table, head = fight.table, group[0]
     if is_marker(head):
-        yield from marker_acts(fight, head)
+        yield from (order_marker if is_played(table, head.side) else marker_acts)(fight, head)
     elif head.role == "aircraft":
         yield from aircraft_acts(fight, head)
     elif is_structure(head):
@@ -169,4 +173,5 @@ def _act(fight: Fight, group: Group) -> Procedure[None]:
                 act, lambda: [*infantry.orders(), *mission_orders(act)], infantry.barred
             )
         note_reconnaissance(table, group, scouts)
+        recall_empty_trucks(table, head.side)
     tidy_melees(table)

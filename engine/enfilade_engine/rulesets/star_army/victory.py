@@ -28,7 +28,7 @@ def _combatants(table: Battle, side: str) -> list[Piece]:
         if p.side == side
         and p.role in ("infantry", "vehicle", "structure")
         and p.removed not in ("recalled", "vacated")
-        and (p.removed or is_present(table, p))
+        and (p.removed or p.hidden or is_present(table, p))
     ]
 
 

@@ -54,13 +54,12 @@ def close_mission(table: Battle, result: Result) -> Procedure[None]:
     )
     table.emit(events.MissionEnded(result))
     table.begin_phase("after-the-mission")
-    fielded = [unit for unit in roster_of(table, player) if unit[t.STRENGTH]]
     lost = yield from recover_figures(table, player, winner)
     recover_vehicles(table, player, winner)
     if any(figure[t.STAR] for figure in lost):
         _end(table, enemy.id, "star-lost")
     stand_down(table, player, lost)
-    for unit in fielded:
+    for unit in roster_of(table, player):
         replace_losses(table, player, unit)
     fill_posts(table, player)
     _award_fame(

@@ -37,7 +37,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 from enfilade_engine.rulesets.star_army.battle.groups import seniority
 from enfilade_engine.rulesets.star_army.battle.lists import make_star, new_unit
 from enfilade_engine.rulesets.star_army.battle.orders import ids_of
-from enfilade_engine.rulesets.star_army.missions.forces import list_for, raise_squad
+from enfilade_engine.rulesets.star_army.missions.forces import formations_of, list_for, raise_squad
 from enfilade_engine.rulesets.star_army.missions.sections import world_column
 from enfilade_engine.rulesets.star_army.scenario import Battle, StarArmyUnit
 
@@ -147,18 +147,28 @@ def recover_figures(table: Battle, side: Side, winner: str) -> Procedure[list[Pi
 
 
 def recover_vehicles(table: Battle, side: Side, winner: str) -> None:
-    """SA-185. Vehicles go back to the higher command, so this is only a record of their fate."""
+    """SA-185. Those that return wait in a pool for the next call for their type."""
     for vehicle in [p for p in table.pieces.values() if p.side == side.id and is_vehicle(p)]:
-        if vehicle.removed == "left" or (vehicle.removed == "disabled" and side.id == winner):
-            passed = pass_dice(table, "SA-185", "for recovery", vehicle, vehicle[t.REP])
-            returns = vehicle.removed == "left" or passed == MOST_PASSES
-            if returns and not passed:
-                table.add(vehicle, t.REP, -1)
-            table.note(
-                "SA-185",
-                f"{vehicle.name} {'returns to service' if returns else 'does not return'}.",
-                vehicle,
-            )
+        if not table.units[vehicle.unit][t.ON_ROSTER] and _returns(table, vehicle, winner):
+            pools = [
+                unit for unit in formations_of(table, side.id, "vehicles") if unit[t.ON_ROSTER]
+            ]
+            pool = pools[0] if pools else new_unit(table, side.id, "vehicle pool", "vehicles")
+            table.set(pool, t.ON_ROSTER, True)
+            table.emit(events.PieceAssigned(vehicle.id, pool.id))
+
+
+def _returns(table: Battle, vehicle: Piece, winner: str) -> bool:
+    """Only the side that won can recover a disabled vehicle."""
+    fled = vehicle.removed == "left"
+    if not fled and not (vehicle.removed == "disabled" and vehicle.side == winner):
+        return vehicle.removed not in ("disabled", "destroyed")
+    passed = pass_dice(table, "SA-185", "for recovery", vehicle, vehicle[t.REP])
+    if fled and not passed:
+        table.set(vehicle, t.REP, max(1, vehicle[t.REP] - 1))
+    returns = fled or passed == MOST_PASSES
+    table.note("SA-185", "Returns to service." if returns else "Does not return.", vehicle)
+    return returns
 
 
 def stand_down(table: Battle, side: Side, lost: Sequence[Piece]) -> None:

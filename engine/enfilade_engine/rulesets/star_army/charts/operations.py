@@ -64,7 +64,10 @@ class Contacts(Plan, frozen=True, kw_only=True):
         }
     )
     spacing: Length = 3 * ONE
+    odds: Count = 2
+    """How many times the enemy's number makes a non-player bold."""
     grenade_range: Length = 6 * ONE
+    grenade_on: Count = 6
     escort: Length = 12 * ONE
     diversion: Length = 24 * ONE
     destroy_on: tuple[Count, Count] = (4, 2)

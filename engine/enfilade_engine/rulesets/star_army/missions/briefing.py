@@ -1,30 +1,25 @@
 """Everything that comes before a mission's first activation (SA-140, SA-147, SA-183)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from enfilade_engine.kernel import (
-    Answer,
     Choice,
     Option,
     Procedure,
     Side,
-    Slot,
     SomeOf,
     Unit,
     ask,
     choose,
-    deployment_zone,
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import chance, row_for
 from enfilade_engine.rulesets.star_army.battle.figures import is_bug_side
 from enfilade_engine.rulesets.star_army.battle.lists import make_star
-from enfilade_engine.rulesets.star_army.missions.forces import bring_squads, deploy_unit
+from enfilade_engine.rulesets.star_army.missions.forces import bring_squads, on_call
 from enfilade_engine.rulesets.star_army.missions.intelligence import gather_intel, roll_conditions
 from enfilade_engine.rulesets.star_army.missions.landscape import generate_terrain
-from enfilade_engine.rulesets.star_army.missions.markers import new_marker
 from enfilade_engine.rulesets.star_army.missions.sections import (
-    ENTRY_DEPTH,
     mission_sides,
     world_column,
 )
@@ -87,6 +82,17 @@ def _choose_objective(table: Battle, side: Side) -> Procedure[None]:
     table.set(side, t.AIM, aim)
 
 
+def _pick_squads(table: Battle, side: Side, count: int) -> Procedure[Sequence[str]]:
+    ready = on_call(table, side, "squad")
+    if not 0 < count < len(ready):
+        return ()
+    slot = SomeOf("squads", ready, count, count, default=tuple(unit.id for unit in ready[:count]))
+    answer = yield from ask(
+        table, side, "force", "Choose who goes.", [Option(t.SELECT, [slot])], rule="SA-140"
+    )
+    return answer.some("squads")
+
+
 def field_force(table: Battle, side: Side) -> Procedure[list[Unit]]:
     """A campaign's force comes from the table; in a single mission the player chooses."""
     mission, charts = side[t.TACTICS], table.scenario.charts
@@ -96,9 +102,10 @@ def field_force(table: Battle, side: Side) -> Procedure[list[Unit]]:
             side[t.INVESTMENT] - table.opponent(side.id)[t.KNOWN_INVESTMENT],
             -3,
         )
-        return (yield from bring_squads(table, side, squads, assets))
+        picked = yield from _pick_squads(table, side, squads)
+        return (yield from bring_squads(table, side, squads, assets, picked=picked))
     sizes = [
-        Choice(str(count), f"{count} squads")
+        Choice(str(count), f"{count} squad{'s' * (count > 1)}")
         for count in range(1 if mission == "patrol" else charts.organisation.squads, 0, -1)
     ]
     count = int(
@@ -118,34 +125,3 @@ def field_force(table: Battle, side: Side) -> Procedure[list[Unit]]:
         )
         make_star(table, senior, charts.stars.rep)
     return units
-
-
-def mask_forces(table: Battle, side: Side, units: Sequence[Unit]) -> Procedure[None]:
-    """SA-133: the owner shares his units among numbered markers, any of which may be a decoy."""
-    markers = [
-        new_marker(table, side) for _ in range(max(1, table.scenario.charts.contacts.markers))
-    ]
-
-    def slots(answer: Answer) -> Iterator[Slot]:
-        for number in range(1, len(markers)):
-            left = [
-                unit
-                for unit in units
-                if not any(unit.id in chosen for chosen in answer.arguments.values())
-            ]
-            yield SomeOf(f"pef-{number}", left, 0, default=tuple(unit.id for unit in left[:1]))
-
-    prompt = "Assign units to PEFs. Any left over go with the last."
-    answer = yield from ask(
-        table, side, "secret-forces", prompt, [Option(t.SELECT, slots)], rule="SA-133", secret=True
-    )
-    shares = [*answer.arguments.values()]
-    shares.append(tuple(unit.id for unit in units if not any(unit.id in share for share in shares)))
-    for marker, share in zip(markers, shares, strict=True):
-        table.set(marker, t.CONTENTS, share)
-        zone = deployment_zone(
-            table,
-            table.scenario.side(side.id),
-            table.state.depth // 3 if side[t.TACTICS] == "defend" else ENTRY_DEPTH,
-        )
-        yield from deploy_unit(table, table.units[marker.unit], zone, "SA-133")

@@ -70,8 +70,12 @@ def meet_markers(fight: Fight) -> Procedure[None]:
         p for p in table.pieces.values() if is_marker(p) and p.on_table and is_spotted(table, p)
     ]:
         for marker in spotted:
-            with table.action("contact", marker, "SA-145"):
-                yield from _Contact(fight, marker).resolve()
+            yield from resolve_marker(fight, marker)
+
+
+def resolve_marker(fight: Fight, marker: Piece) -> Procedure[None]:
+    with fight.table.action("contact", marker, "SA-145"):
+        yield from _Contact(fight, marker).resolve()
 
 
 class _Contact:
@@ -89,7 +93,9 @@ class _Contact:
         table, fight, finders = self.table, self.fight, foes(self.table, self.owner.id)
         note_seen(fight, finders)
         table.remove(self.marker, "resolved", "SA-145")
-        units = yield from (self._unmask() if self.owner.seats else self._discover())
+        disclose_investment(table, self.owner)
+        masked = table.scenario.options.secret_forces
+        units = yield from (self._unmask() if masked else self._discover())
         found = [piece for unit in units for piece in table.standing(unit)]
         if found:
             alarm = sighting(
@@ -120,7 +126,6 @@ class _Contact:
 
     def _discover(self) -> Procedure[list[Unit]]:
         table, owner = self.table, self.owner
-        disclose_investment(table, owner)
         if is_bug_side(table, owner.id):
             try_for_hole(table, owner)
             return []
@@ -224,7 +229,10 @@ class _Contact:
                 break
         if defence.structure:
             return self._structure(defence.structure)
-        units = yield from bring_squads(table, owner, defence.squads, defence.assets)
+        whole_platoon = defence.squads >= self.fight.charts.organisation.squads
+        units = yield from bring_squads(
+            table, owner, defence.squads, defence.assets, bare=whole_platoon and not defence.assets
+        )
         length = sum(
             rules.position_length + ONE * half_d6(table, "SA-146", "for its length", owner)
             for _ in range(max(1, defence.squads))

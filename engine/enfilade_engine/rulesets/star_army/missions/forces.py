@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Literal
 
-from enfilade_engine.kernel import Piece, Polygon, Procedure, Side, Unit, choose, deploy
+from enfilade_engine.kernel import Piece, Polygon, Procedure, Side, Unit, choose, deploy, events
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import chance, roll_off, row_for
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -18,6 +18,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 from enfilade_engine.rulesets.star_army.battle.going import SPACING, can_stand, form_line
 from enfilade_engine.rulesets.star_army.battle.lists import (
     add_medic,
+    crew_vehicle,
     issue_asset,
     man_unit,
     new_unit,
@@ -33,7 +34,10 @@ _NO_ATTACHMENT, _FOR_A_SQUAD, _FOR_AN_ASSET = (
 
 
 def formations_of(table: Battle, side: str, formation: str) -> list[Unit]:
-    return [unit for unit in table.units_of(side) if unit[t.FORMATION] == formation]
+    """Hidden ones are left out, since whatever joined them would give them away."""
+    return [
+        unit for unit in table.units_of(side) if unit[t.FORMATION] == formation and not unit.hidden
+    ]
 
 
 def list_for(table: Battle, side: Side, platoon: Unit) -> str:
@@ -69,17 +73,23 @@ def raise_squad(
     return unit
 
 
-def _call_up(table: Battle, side: Side, platoon: Unit, formation: str) -> Unit:
-    """The campaign's own units come first, the Star's before the rest."""
+def on_call(table: Battle, side: Side, formation: str) -> list[Unit]:
+    """The campaign's units that are fit to go and not yet in the field, the Star's first."""
     idle = [
-        u
-        for u in formations_of(table, side.id, formation)
-        if u.parent == platoon.id
-        and u[t.ON_ROSTER]
-        and not u[t.STRENGTH]
-        and u.pieces
-        and u[t.RESTING_UNTIL] <= table.state[t.MONTH]
+        unit
+        for unit in formations_of(table, side.id, formation)
+        if unit[t.ON_ROSTER]
+        and unit.pieces
+        and not unit[t.STRENGTH]
+        and unit[t.RESTING_UNTIL] <= table.state[t.MONTH]
     ]
+    return sorted(idle, key=lambda unit: not any(p[t.STAR] for p in table.members(unit)))
+
+
+def _call_up(
+    table: Battle, side: Side, platoon: Unit, formation: str, picked: Sequence[str] = ()
+) -> Unit:
+    idle = [unit for unit in on_call(table, side, formation) if unit.parent == platoon.id]
     if not idle:
         return raise_squad(
             table,
@@ -88,9 +98,22 @@ def _call_up(table: Battle, side: Side, platoon: Unit, formation: str) -> Unit:
             platoon.id,
             "platoon" if formation == "command" else None,
         )
-    unit = max(idle, key=lambda u: any(p[t.STAR] for p in table.members(u)))
+    unit = max(idle, key=lambda unit: unit.id in picked)
     table.set(unit, t.STRENGTH, fighting_strength(table, unit))
     return unit
+
+
+def call_up_vehicle(table: Battle, unit: Unit, profile: str) -> Piece:
+    """One that has served the campaign before comes back, with the crew that it had."""
+    pools = on_call(table, table.sides[unit.side], "vehicles")
+    veteran = next((p for pool in pools for p in table.members(pool) if p.profile == profile), None)
+    if not veteran:
+        return crew_vehicle(table, unit, profile)
+    table.set(veteran, t.RANK, int(not unit.pieces))
+    table.set(veteran, t.STOPPED, True)
+    table.emit(events.PieceAssigned(veteran.id, unit.id))
+    table.add(unit, t.STRENGTH)
+    return veteran
 
 
 def open_platoon(table: Battle, side: Side) -> Unit:
@@ -131,17 +154,28 @@ def give_asset(table: Battle, unit: Unit) -> Procedure[None]:
 
 
 def bring_squads(
-    table: Battle, side: Side, count: int, assets: int | None = None
+    table: Battle,
+    side: Side,
+    count: int,
+    assets: int | None = None,
+    *,
+    picked: Sequence[str] = (),
+    bare: bool = False,
 ) -> Procedure[list[Unit]]:
-    """Gives every unit that arrives. With no number of `assets`, each squad rolls for one."""
+    """Gives every unit that arrives. With no number of `assets`, each squad rolls for one.
+
+    A platoon's last squad brings the rest of its assets, unless the platoon is `bare`.
+    """
     rules, arrivals = table.scenario.charts.organisation, []
     for index in range(count):
         platoon = open_platoon(table, side)
         table.add(platoon, t.SQUADS_JOINED)
+        if bare:
+            table.set(platoon, t.ASSETS_ISSUED, rules.platoon_assets)
         if platoon[t.SQUADS_JOINED] == rules.squads:
             arrivals += yield from _complete_platoon(table, side, platoon)
             continue
-        arrivals.append(squad := _call_up(table, side, platoon, "squad"))
+        arrivals.append(squad := _call_up(table, side, platoon, "squad", picked))
         due = (
             index < assets
             if assets is not None
@@ -190,7 +224,8 @@ def _complete_platoon(table: Battle, side: Side, platoon: Unit) -> Procedure[lis
         p[t.SQUADS_JOINED] >= rules.squads for p in formations_of(table, side.id, "platoon")
     )
     commanded = any(
-        p.side == side.id and p[t.RANK] == COMPANY_COMMANDER for p in table.pieces.values()
+        p.side == side.id and not p.hidden and p[t.RANK] == COMPANY_COMMANDER
+        for p in table.pieces.values()
     )
     if not commanded and (
         complete >= rules.platoons

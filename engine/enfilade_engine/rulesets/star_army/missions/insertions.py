@@ -21,9 +21,9 @@ from enfilade_engine.rulesets.star_army.battle.driving import stay_or_go
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import army_of, is_figure, wears_bta
 from enfilade_engine.rulesets.star_army.battle.going import set_down
-from enfilade_engine.rulesets.star_army.battle.lists import crew_vehicle, new_unit
+from enfilade_engine.rulesets.star_army.battle.lists import new_unit
 from enfilade_engine.rulesets.star_army.missions.aircraft import launch
-from enfilade_engine.rulesets.star_army.missions.forces import deploy_unit
+from enfilade_engine.rulesets.star_army.missions.forces import call_up_vehicle, deploy_unit
 from enfilade_engine.rulesets.star_army.missions.sections import (
     ENTRY_DEPTH,
     inward,
@@ -98,11 +98,13 @@ def _ride(table: Battle, side: Side, infantry: Sequence[Unit], means: str) -> li
     )
     squads = [unit for unit in infantry if unit[t.FORMATION] != "command"] or infantry[:1]
     vehicles = [
-        crew_vehicle(table, new_unit(table, side.id, means, "vehicles"), profile) for _ in squads
+        call_up_vehicle(table, new_unit(table, side.id, means, "vehicles"), profile) for _ in squads
     ]
     units = [table.units[vehicle.unit] for vehicle in vehicles]
     for vehicle in vehicles:
-        if means == "tank" or (means == "truck" and side[t.TACTICS] != "attack"):
+        if means == "truck" and side[t.TACTICS] == "attack":
+            table.set(vehicle, t.ON_LOAN, True)
+        elif means != "apc":
             table.set(vehicle, t.LIFT, means)
             if side[t.TACTICS] == "defend":
                 stay_or_go(table, vehicle)
@@ -114,6 +116,14 @@ def _ride(table: Battle, side: Side, infantry: Sequence[Unit], means: str) -> li
         for figure in table.members(unit):
             table.carry(figure, ride)
     return units
+
+
+def recall_empty_trucks(table: Battle, side: str) -> None:
+    """SA-171: in an Attack a squad gets down when it likes, and its truck then rolls to stay."""
+    for truck in table.friends(side):
+        if truck[t.ON_LOAN] and not table.passengers(truck):
+            table.clear(truck, t.ON_LOAN)
+            stay_or_go(table, truck)
 
 
 def _drop_from_orbit(fight: Fight, troopers: Sequence[Piece]) -> Procedure[None]:

@@ -4,16 +4,13 @@ from msgspec.structs import replace
 
 from enfilade_engine.kernel import (
     ONE,
-    Option,
     Path,
     Piece,
     Point,
     Procedure,
     Roll,
-    Route,
     Side,
     add_piece,
-    ask_or_done,
     distance,
     gap,
     has_room,
@@ -28,7 +25,6 @@ from enfilade_engine.rulesets.star_army.battle.dice import chance, pass_dice
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
     foes,
-    is_played,
     markers_of,
     nearest_to,
 )
@@ -90,7 +86,7 @@ def is_spotted(table: Battle, marker: Piece, at: Point | None = None) -> bool:
     )
 
 
-def _creep(fight: Fight, marker: Piece, path: Path) -> Procedure[None]:
+def creep(fight: Fight, marker: Piece, path: Path) -> Procedure[None]:
     """It stops as soon as it is seen."""
     table = fight.table
     for reached in range(ONE, path_length(path), ONE):
@@ -102,25 +98,15 @@ def _creep(fight: Fight, marker: Piece, path: Path) -> Procedure[None]:
     yield from settle(fight)
 
 
+def prey_of(table: Battle, marker: Piece) -> Point:
+    enemy = table.opponent(marker.side).id
+    enemies = foes(table, marker.side) or markers_of(table, enemy)
+    return nearest_to(marker.at, enemies).at if enemies else from_baseline(table, enemy, 6 * ONE)
+
+
 def marker_acts(fight: Fight, marker: Piece) -> Procedure[None]:
     table, rules, ground = fight.table, fight.charts.contacts, ground_for(fight.table, marker)
-    enemies = foes(table, marker.side) or markers_of(table, table.opponent(marker.side).id)
-    prey = (
-        nearest_to(marker.at, enemies).at
-        if enemies
-        else from_baseline(table, table.opponent(marker.side).id, 6 * ONE)
-    )
-    if is_played(table, marker.side):
-        options = [
-            Option(t.MOVE, [Route("path", ground, marker.at, rules.player_move, hints=[prey])])
-        ]
-        if answer := (
-            yield from ask_or_done(
-                table, marker, "orders", f"Move {marker.name}.", options, rule="SA-133"
-            )
-        ):
-            yield from _creep(fight, marker, answer.path("path"))
-        return
+    prey = prey_of(table, marker)
     passed = pass_dice(table, "SA-144", "for the PEF's move", marker, marker[t.REP])
     others, reach = (
         [other for other in markers_of(table, marker.side) if other is not marker],
@@ -142,10 +128,10 @@ def marker_acts(fight: Fight, marker: Piece) -> Procedure[None]:
             and can_stand(table, marker, spot)
         ]
         goal = min(sheltered, key=lambda spot: distance(spot, prey), default=prey)
-        yield from _creep(fight, marker, ground.head_for(marker.at, goal, reach))
+        yield from creep(fight, marker, ground.head_for(marker.at, goal, reach))
     elif others:
         other = nearest_to(marker.at, others)
-        yield from _creep(
+        yield from creep(
             fight,
             marker,
             ground.head_for(
@@ -154,4 +140,4 @@ def marker_acts(fight: Fight, marker: Piece) -> Procedure[None]:
         )
     else:
         set_down(table, new_marker(table, table.sides[marker.side]), marker.at)
-        yield from _creep(fight, marker, (marker.at,))
+        yield from creep(fight, marker, (marker.at,))

@@ -127,6 +127,14 @@ def patrol_is_complete(table: Battle) -> bool:
     return len(table.state[t.RECONNOITRED]) == len(_PATROLLED)
 
 
+def disclose_objectives(table: Battle) -> None:
+    """SA-180: an attacker owns up to his objective when the mission ends."""
+    for side in mission_sides(table):
+        if side[t.AIM]:
+            aim = "break through" if side[t.AIM] == "exit" else "clear the table"
+            table.note("SA-180", f"The objective of {side.name} was to {aim}.")
+
+
 def _way_out(table: Battle, side: Side) -> str:
     """The edge by which the side means to leave now, if any."""
     if table.state[t.MISSION] == "patrol" and side is mission_sides(table)[0]:

@@ -13,7 +13,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     model,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import groups_among
-from enfilade_engine.rulesets.star_army.battle.lists import crew_vehicle, new_unit, roll_vehicle
+from enfilade_engine.rulesets.star_army.battle.lists import new_unit, roll_vehicle
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import sighting
 from enfilade_engine.rulesets.star_army.battle.weapons import weapon_named
@@ -27,6 +27,7 @@ from enfilade_engine.rulesets.star_army.missions.fire_support import (
 )
 from enfilade_engine.rulesets.star_army.missions.forces import (
     bring_squads,
+    call_up_vehicle,
     deploy_unit,
     squads_missing,
 )
@@ -142,7 +143,7 @@ def _vehicle(table: Battle, side: Side) -> Procedure[list[Unit]]:
         if due
         else roll_vehicle(table, side, side[t.TACTICS])
     )
-    vehicle = crew_vehicle(table, platoon, profile)
+    vehicle = call_up_vehicle(table, platoon, profile)
     table.set(
         side,
         t.VEHICLES_DUE,

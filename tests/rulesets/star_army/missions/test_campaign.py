@@ -2,10 +2,9 @@
 
 import pytest
 
-from enfilade_engine.kernel import events
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.testing import at
-from tests.rulesets.star_army.positions import assets, mission, pieces, thrown, units
+from tests.rulesets.star_army.positions import assets, mission, thrown, units
 
 FIRST, SECOND, COMMAND = "red.squad-1", "red.squad-2", "red.platoon-command-1"
 
@@ -18,7 +17,7 @@ def campaign(dice=None, *, post="squad", always=None, **keys):
     drill = mission(
         None,
         [],
-        markers=0,
+        markers=keys.pop("markers", 0),
         campaign_months=keys.pop("months", 12),
         turn_limit=1,
         dice=dice,
@@ -122,16 +121,32 @@ def test_wounded_at_a_guarded_way_station_are_not_captured():
 
 @pytest.mark.rule("SA-185")
 @pytest.mark.parametrize(
-    ("cause", "faces", "text"), [("left", [6, 6], "returns to service"), ("disabled", [1, 1], None)]
+    ("cause", "won", "faces", "rep"),
+    [
+        ("withdrew", False, [], 4),
+        ("left", False, [4, 5], 4),
+        ("left", False, [5, 5], 3),
+        ("disabled", True, [4, 4], 4),
+        ("disabled", True, [4, 5], 5),
+        ("disabled", False, [], 5),
+        ("destroyed", True, [], 5),
+    ],
 )
-def test_vehicle_recovery(cause, faces, text):
-    drill = campaign({"SA-185": faces}, ours={"insertion": "apc"})
-    (vehicle,) = pieces(drill, "red", "vehicle")
+def test_a_vehicle_that_returns_serves_again_with_its_crew(cause, won, faces, rep):
+    """The first crew has Rep 4, and a new one would have 5."""
+    drill = campaign(
+        {"SA-185": faces, "SA-189": [6, 6, 1, 1] * won}, markers=1, ours={"insertion": "apc"}
+    )
+    if won:
+        played(drill).skip_to("orders")
+    vehicle, *others = [p for p in drill.table.friends("red") if p.role == "vehicle"]
     for figure in drill.table.passengers(vehicle):
         drill.table.place(figure, vehicle.at)
     drill.table.remove(vehicle, cause, "")
-    notes = [note.text for note in played(drill).events(events.Noted) if note.rule == "SA-185"]
-    assert (notes, vehicle[t.REP]) == (([f"{vehicle.name} {text}."], 3) if text else ([], 4))
+    for other in others:
+        drill.table.remove(other, "destroyed", "")
+    played(drill.always("SA-093", 6)).skip_to("orders")
+    assert [p[t.REP] for p in drill.table.friends("red") if p.role == "vehicle"] == [rep]
 
 
 @pytest.mark.rule("SA-186")
