@@ -16,7 +16,7 @@ from enfilade_engine.kernel.plans import slug
 from enfilade_engine.kernel.quantities import ONE
 from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.scenarios.places import KeyPath
-from enfilade_engine.scenarios.reading import Reader, bare, match
+from enfilade_engine.scenarios.reading import Reader, bare, is_integer, match
 
 Tree = dict[str, Any]
 
@@ -95,27 +95,37 @@ class _Cell(msgspec.Struct):
     kind: types.Type
     name: str
 
-    def parts(self) -> dict[str, "_Cell"]:
-        kind = bare(self.kind)
-        value = (
-            self.holder.get(self.key) if isinstance(self.holder, dict) else self.holder[self.key]
-        )
-        kinds: dict[Any, types.Type] = {}
+    def kinds(self) -> dict[str, types.Type]:
+        """The type of each part, by its name."""
+        kind, value = bare(self.kind), self._value()
         if isinstance(value, dict) and isinstance(kind, types.StructType):
-            kinds = {field.encode_name: field.type for field in kind.fields}
-        elif isinstance(value, dict) and isinstance(kind, types.DictType):
-            kinds = dict.fromkeys(value, kind.value_type)
-        elif isinstance(value, list) and isinstance(kind, types.TupleType):
-            kinds = dict(enumerate(kind.item_types))
-        elif isinstance(value, list) and isinstance(kind, types.VarTupleType | types.ListType):
-            kinds = dict.fromkeys(range(len(value)), kind.item_type)
-        return {str(key): _Cell(value, key, k, f"{self.name}.{key}") for key, k in kinds.items()}
+            return {field.encode_name: field.type for field in kind.fields}
+        if isinstance(value, dict) and isinstance(kind, types.DictType):
+            return dict.fromkeys(map(str, value), kind.value_type)
+        if isinstance(value, list) and isinstance(kind, types.TupleType):
+            return {str(index): item for index, item in enumerate(kind.item_types)}
+        if isinstance(value, list) and isinstance(kind, types.VarTupleType | types.ListType):
+            return dict.fromkeys(map(str, range(len(value))), kind.item_type)
+        return {}
+
+    def part(self, name: str, kind: types.Type) -> "_Cell":
+        value = self._value()
+        # A map that a house rule has just written may have whole numbers for keys.
+        key = (
+            name
+            if isinstance(value, dict) and not (name not in value and is_integer(name))
+            else int(name)
+        )
+        return _Cell(value, key, kind, f"{self.name}.{name}")
+
+    def _value(self) -> Any:
+        return self.holder.get(self.key) if isinstance(self.holder, dict) else self.holder[self.key]
 
 
 def _override(
     reader: Reader, cell: _Cell, below: list[str], value: Any, path: KeyPath, changes: Tree
 ) -> None:
-    parts, kind = cell.parts(), bare(cell.kind)
+    parts, kind = cell.kinds(), bare(cell.kind)
     if not below and isinstance(value, dict) and parts:
         for key, item in value.items():
             _override(reader, cell, key.split("."), item, (*path, key), changes)
@@ -126,7 +136,7 @@ def _override(
         row = reader.read(value, kind.value_type, path)
         cell.holder[cell.key][slug(below[0])] = changes[f"{cell.name}.{slug(below[0])}"] = row
     elif name := reader.name(below[0], parts, path, "name"):
-        _override(reader, parts[name], below[1:], value, path, changes)
+        _override(reader, cell.part(name, parts[name]), below[1:], value, path, changes)
 
 
 def _adds_a_row(kind: types.Type, below: list[str], value: Any) -> bool:
@@ -141,9 +151,9 @@ def _adds_a_row(kind: types.Type, below: list[str], value: Any) -> bool:
 
 
 def _leaves(cell: _Cell) -> Iterator[tuple[str, Any]]:
-    if parts := cell.parts():
-        for part in parts.values():
-            yield from _leaves(part)
+    if parts := cell.kinds():
+        for name, kind in parts.items():
+            yield from _leaves(cell.part(name, kind))
     elif not isinstance(cell.holder, dict) or cell.key in cell.holder:
         value = cell.holder[cell.key]
         scaled = _in_thousandths(cell.kind) and isinstance(value, int)

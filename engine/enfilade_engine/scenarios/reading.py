@@ -46,6 +46,8 @@ class Reader:
         self.mistakes.append(Mistake(path, message))
 
     def name(self, name: str, valid: Iterable[str], path: KeyPath, what: str) -> str | None:
+        if isinstance(valid, dict) and name in valid:
+            return name
         names = list(valid)
         found = match(name, names)
         if found is None:
@@ -165,7 +167,7 @@ class Reader:
         read = {}
         for key, value in table.items():
             before = len(self.mistakes)
-            numeric = isinstance(bare(kind.key_type), types.IntType) and _is_integer(key)
+            numeric = isinstance(bare(kind.key_type), types.IntType) and is_integer(key)
             name = self.read(int(key) if numeric else key, kind.key_type, (*path, key))
             if name in read:
                 self.fail((*path, key), f"{name!r} is given twice.")
@@ -176,7 +178,7 @@ class Reader:
         return read
 
 
-def _is_integer(text: str) -> bool:
+def is_integer(text: str) -> bool:
     return len(text) < 12 and text.removeprefix("-").isdecimal()
 
 
