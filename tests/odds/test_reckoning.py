@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from itertools import count
 
 import pytest
 from msgspec.structs import replace
@@ -38,6 +39,23 @@ def test_too_many_outcomes_are_sampled_and_labelled_with_an_interval():
     assert low < truth.value < high < low + 0.12
     assert truth.interval == (float(truth), float(truth))
     assert matchup_odds(VOLLEY, Effort(runs=5, samples=300)) == sampled
+
+
+def test_a_clock_cuts_the_work_short():
+    ticks = count()
+    odds = matchup_odds(VOLLEY, Effort(clock=lambda: next(ticks), seconds=20))
+    assert odds.samples == 10 + 19
+
+
+def test_a_hopeless_enumeration_is_given_up_long_before_its_budget():
+    runs = []
+
+    def twenty_rolls(dice):
+        runs.append([dice.roll("X", 0, 1, 6, "sum") for _ in range(20)])
+
+    with pytest.raises(TooManyOutcomesError):
+        enumerate_outcomes(twenty_rolls, 20_000)
+    assert len(runs) == 50
 
 
 def test_rerolling_without_end_is_given_up():

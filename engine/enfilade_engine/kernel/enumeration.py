@@ -17,6 +17,8 @@ Throw = tuple[tuple[int, ...], int]
 """Faces, and the number of equally likely throws that they stand for."""
 
 _MOST_THROWS = 20_000
+_RUNS_BETWEEN_FORECASTS, _LEEWAY = 50, 1000
+"""Enumeration is given up early if it looks set to take this many times its budget."""
 _QUANTILE_ROLLS = 4
 _MOST_ROLLS = 200
 """A run that rolls more often is taken to be rerolling without end."""
@@ -30,11 +32,13 @@ def enumerate_outcomes(trial: Callable[[Dice], H], most_runs: int = 50_000) -> d
     """The chance of each value that `trial` can return. It must start afresh each time."""
     chances: defaultdict[H, Fraction] = defaultdict(Fraction)
     dice = _Odometer()
-    for _ in range(most_runs):
+    for runs in range(1, most_runs + 1):
         outcome = trial(dice)
         chances[outcome] += dice.chance()
         if not dice.advance():
             return dict(chances)
+        if runs % _RUNS_BETWEEN_FORECASTS == 0 and dice.progress() * most_runs * _LEEWAY < runs:
+            break
     raise TooManyOutcomesError
 
 
@@ -121,6 +125,13 @@ class _Odometer:
     def chance(self) -> Fraction:
         ways = prod(wheel[0][at][1] for wheel, at in zip(self._wheels, self._turned, strict=True))
         return Fraction(ways, prod(total for _, total in self._wheels))
+
+    def progress(self) -> Fraction:
+        """The share of all runs that is done, were every branch like the present one."""
+        done = Fraction()
+        for (throws, _), at in zip(reversed(self._wheels), reversed(self._turned), strict=True):
+            done = (done + at) / len(throws)
+        return done
 
     def advance(self) -> bool:
         self._depth = 0

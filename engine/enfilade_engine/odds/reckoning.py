@@ -17,7 +17,7 @@ from enfilade_engine.odds.effects import Effect, RollKey, describe, effects_of, 
 from enfilade_engine.odds.trials import Trial, is_reaction
 
 _EVENTS_PER_RUN = 40
-_FEWEST_SAMPLES = 100
+_FEWEST_SAMPLES, _PILOT = 10, 100
 
 
 class Effort(NamedTuple):
@@ -27,6 +27,16 @@ class Effort(NamedTuple):
     """The most to spend on an exact answer."""
     samples: int = 4_000
     """The most to spend on sampling, failing that."""
+    clock: Callable[[], float] | None = None
+    """With a clock, each of the two also stops after `seconds`, however slow the rules are."""
+    seconds: float = 1
+
+    def timer(self) -> Callable[[], bool]:
+        """Tells whether there is time left, counting from now."""
+        if (clock := self.clock) is None:
+            return lambda: True
+        deadline = clock() + self.seconds
+        return lambda: clock() < deadline
 
 
 @dataclass(frozen=True)
@@ -105,26 +115,30 @@ class _Reckoning:
 
     def odds(self, effort: Effort) -> Odds:
         try:
-            return self._told(self._enumerated(effort.runs), 0)
+            return self._told(self._enumerated(effort.runs, effort.timer()), 0)
         except TooManyOutcomesError:
-            counts = self._sampled(effort.samples)
+            counts = self._sampled(effort.samples, effort.timer())
             samples = counts.total()
             return self._told({run: Fraction(n, samples) for run, n in counts.items()}, samples)
 
-    def _enumerated(self, budget: int) -> dict[_Run, Fraction]:
+    def _enumerated(self, budget: int, has_time: Callable[[], bool]) -> dict[_Run, Fraction]:
         def run(dice: Dice) -> _Run:
-            if self._spent >= budget:
+            if self._spent >= budget or not has_time():
                 raise TooManyOutcomesError
             return self._run(dice)
 
         return enumerate_outcomes(run, budget)
 
-    def _sampled(self, budget: int) -> Counter[_Run]:
+    def _sampled(self, budget: int, has_time: Callable[[], bool]) -> Counter[_Run]:
         # A fixed seed gives the same answer each time, and has nothing to do with the game's dice.
         dice, self._spent = RandomDice(Random(0)), 0
-        runs = [self._run(dice) for _ in range(max(1, min(budget, _FEWEST_SAMPLES)))]
-        affordable = budget * len(runs) // self._spent
-        return Counter(runs + [self._run(dice) for _ in range(affordable - len(runs))])
+        runs: list[_Run] = []
+        wanted = max(_FEWEST_SAMPLES, min(budget, _PILOT))
+        while len(runs) < wanted and (len(runs) < _FEWEST_SAMPLES or has_time()):
+            runs.append(self._run(dice))
+            if len(runs) == _PILOT:
+                wanted = budget * _PILOT // self._spent
+        return Counter(runs)
 
     def _run(self, dice: Dice) -> _Run:
         played = self._trial.run(dice)

@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from time import thread_time
 from typing import get_args
 
 import msgspec
@@ -27,7 +28,7 @@ from enfilade_service.wire.mirror import mirror, thousandths
 from enfilade_service.wire.odds import odds_message
 
 _MOST_ORDERS = 100
-_ODDS_EFFORT = Effort(runs=2000, samples=1000)
+_ODDS_EFFORT = Effort(runs=2000, samples=1000, clock=thread_time, seconds=1.5)
 # One thread, so that any number of requests for odds leaves the event loop its share of the time.
 _RECKONER = ThreadPoolExecutor(1, "odds")
 _RESPONSES = {

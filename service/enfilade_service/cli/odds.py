@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from time import process_time
 from typing import Annotated
 
 import typer
@@ -99,10 +100,11 @@ def odds(
     samples: Annotated[
         int, typer.Option(min=100, help="The most to spend on sampling instead.")
     ] = Effort().samples,
+    seconds: Annotated[float, typer.Option(min=0, help="The most CPU time to spend on each.")] = 10,
     as_json: AsJson = False,
 ) -> None:
     """Give the chance of each outcome of an attack or a test."""
-    words, effort = words or [], Effort(runs, samples)
+    words, effort = words or [], Effort(runs, samples, process_time, seconds)
     if source in ruleset_names():
         if len(words) < 2 or apart is None:
             raise Refusal("missing-argument", "A matchup needs ATTACKER TARGET --range LENGTH.")
