@@ -11,6 +11,7 @@ from tests.rulesets.prophecy.positions import (
     begin_round,
     duel,
     fire,
+    left,
     middle,
     mistakes,
     offered,
@@ -348,3 +349,97 @@ def test_an_attacker_cannot_choose_to_hide():
         unit("a"), unit("b", at=(50, 90)), mission="attack", attacker="red", options="hidden_units"
     )
     assert drill.decision.kind == "deploy"
+
+
+@pytest.mark.rule("PW-71")
+def test_later_demoralisation_does_not_turn_an_old_result_into_a_rout():
+    blue = [unit(name, at=(x, 30)) for name, x in (("b", 50), ("c", 56), ("d", 44))]
+    drill = begin_round(fire(battle(unit("a", at=(50, 10)), blue, rear=True), 6, 1), 2)
+    drill.table.set(drill.unit("blue.company.company"), t.DEMORALISED, True)
+    assert targets(drill.do("activate", unit="b"), "b") == []
+    assert left(drill) == 4
+
+
+@pytest.mark.rule("PW-70")
+@pytest.mark.rule("PW-91")
+def test_a_rally_calms_a_charge():
+    drill = begin_round(fire(duel(blue_keys={"aliens": ["aggressive"]}, options="aliens")), 2)
+    assert middle(begin_round(drill.do("activate", unit="b").do("rally", unit="b"), 3), "b") == at(
+        50, 30
+    )
+
+
+@pytest.mark.rule("PW-54")
+def test_a_unit_hit_by_delayed_fire_cannot_spot_that_round():
+    drill = reach(spotting(), "overwatch", 2).do("delay", units=["b"])
+    order(begin_round(drill, 3), "delayed-fire", "fire", unit="b", target="a")
+    assert reach(drill, "fire").verbs == ["fire", "done"]
+
+
+@pytest.mark.rule("PW-69")
+def test_passing_aerospace_do_not_pin_a_unit_that_may_not_advance():
+    red = [unit("a", at=(50, 10)), unit("air", "light-aerospace")]
+    drill = reach(battle(red, unit("b", at=(50, 30))).do("activate", unit="air"), "movement")
+    fire(drill.do("fly-in", unit="air", at=at(50, 50)).dice("PW-66", 4))
+    reach(drill, "overwatch").do("delay", units=["air"])
+    reach(reach(drill, "activation", 2).do("activate", unit="b"), "movement")
+    assert drill.refused("move", unit="b", path=at(50, 28)).rule == "PW-69"
+    assert drill.preview("move", unit="b", path=at(50, 34)).legal
+
+
+@pytest.mark.rule("PW-115")
+def test_assets_alone_do_not_keep_a_side_in_the_battle():
+    blue = [unit("b", at=(50, 30)), unit("guns", "light-artillery", off_table=True)]
+    drill = wound(battle(unit("a", at=(50, 10)), blue, options="fight_on"), "b", 3)
+    assert begin_round(drill, 2).game.result.reason == "depletion"
+
+
+@pytest.mark.rule("PW-116")
+def test_a_lead_of_more_than_fifty_wins_nothing_if_both_scores_are_negative():
+    red, blue = (
+        [unit(f"{stem}{i}", at=(20 + 6 * i, y)) for i in range(7)]
+        for stem, y in (("r", 10), ("b", 90))
+    )
+    drill = battle(red, blue, options="scoring")
+    for key in ("r0", "r1", "r2", "r3", "b0", "b1", "b2", "b3", "b4"):
+        wound(drill, key, 5)
+    result = begin_round(drill, 2).game.result
+    assert (result.winners, result.scores) == (
+        (),
+        {"red": (125 - 150) * ONE, "blue": 100 * ONE - 187_500},
+    )
+
+
+@pytest.mark.rule("PW-81")
+def test_outnumbered_mercenaries_are_less_willing():
+    drill = duel(a={"troops": "mercenary", "experience": None}, options="mercenaries")
+    assert fire(drill).modifiers("PW-81") == {"odds": -1}
+
+
+@pytest.mark.rule("PW-34")
+def test_aircraft_fly_over_hidden_units_without_finding_them():
+    red = [unit("a", "light-vtol", (50, 10)), unit("c", at=(9, 9))]
+    drill = battle(red, unit("b", at=(50, 20), hidden=True), options="hidden_units")
+    reach(drill.do("activate", unit="a"), "movement").do("move", unit="a", path=at(50, 30))
+    assert (middle(drill), drill.unit("b").hidden) == (at(50, 30), True)
+
+
+@pytest.mark.rule("PW-26")
+@pytest.mark.parametrize(("kind", "may"), [("dense-woods", False), ("light-woods", True)])
+def test_infantry_cannot_remount_where_their_apcs_cannot_go(kind, may):
+    drill = duel(
+        "infantry", a={"transport": "apc", "dismounted": True}, terrain=[area(kind, 40, 5, 20, 10)]
+    )
+    assert ("mount" in drill.verbs) == may
+
+
+@pytest.mark.rule("PW-97")
+@pytest.mark.rule("PW-21")
+def test_a_hive_unit_out_of_coherency_pays_fourfold():
+    red = [unit("c", at=(50, 5)), unit("d", at=(50, 7)), unit("a", at=(50, 30))]
+    assert (
+        points(
+            battle(red, red_keys={"aliens": ["hive"]}, options="aliens").do("activate", unit="a")
+        )
+        == 12 - 4
+    )
