@@ -31,6 +31,7 @@ from enfilade_engine.rulesets.star_army.battle.charging import (
     roll_fast_move,
 )
 from enfilade_engine.rulesets.star_army.battle.crews import cross_country_speed
+from enfilade_engine.rulesets.star_army.battle.damage import finish_off
 from enfilade_engine.rulesets.star_army.battle.dice import MOST_PASSES, pass_dice
 from enfilade_engine.rulesets.star_army.battle.ducking import wounded_near
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
@@ -44,6 +45,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     is_up,
     is_vehicle,
     model,
+    named_pieces,
     nearest_to,
     normal_move,
     suit_of,
@@ -55,7 +57,7 @@ from enfilade_engine.rulesets.star_army.battle.going import (
     others_than,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import Group
-from enfilade_engine.rulesets.star_army.battle.hazards import check_for_dead, go
+from enfilade_engine.rulesets.star_army.battle.hazards import check_for_dead, go, land
 from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
 from enfilade_engine.rulesets.star_army.battle.movement import keep_station, show_themselves, travel
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
@@ -76,7 +78,8 @@ class Activation:
         self.fired: set[str] = set()
         self.readied: set[str] = set()
         self.errands: set[tuple[str, str]] = set()
-        self.reloading: list[Piece] = []
+        self.reloading = {p.id: len(p[t.EMPTY]) for p in group if is_vehicle(p) and p[t.EMPTY]}
+        """How many weapons each piece is reloading. A vehicle's crew needs no telling."""
         table = fight.table
         note_seen(fight, [piece for piece in group if is_up(piece)])
         table.clear(group, t.FAST)
@@ -86,7 +89,8 @@ class Activation:
 
     def finish(self) -> None:
         """SA-065: a weapon works again once the activation that reloaded it is over."""
-        self.table.clear([piece for piece in self.reloading if is_fit(piece)], t.EMPTY)
+        for piece in filter(is_fit, named_pieces(self.table, self.reloading)):
+            self.table.set(piece, t.EMPTY, piece[t.EMPTY][self.reloading[piece.id] :])
 
     @property
     def able(self) -> list[Piece]:
@@ -120,7 +124,7 @@ class Activation:
         return (
             bool(most_fast_move(self.table, figure))
             and not figure[t.FAST]
-            and not among(figure, self.reloading)
+            and figure.id not in self.reloading
         )
 
     def run(
@@ -199,10 +203,13 @@ class Activation:
         with table.action("jump", jumpers[0], "SA-013"):
             for figure in jumpers:
                 suit = suit_of(table, figure)
-                if suit and (spot := free_spot(table, figure, figure.at + shift, 3 * ONE)):
+                if (
+                    suit
+                    and is_up(figure)
+                    and (spot := free_spot(table, figure, figure.at + shift, 3 * ONE))
+                ):
                     table.set(figure, t.FAST, distance(figure.at, spot) > suit.fast_beyond)
-                    table.clear(figure, t.PRONE, t.DUCKED, t.EMPLACED)
-                    table.move(figure, (figure.at, spot))
+                    yield from land(fight, figure, spot)
                 fight.halted.add(figure.id)
             yield from fight.meet_markers(fight)
             near = [
@@ -250,7 +257,7 @@ class Activation:
         ]
 
     def can_charge(self, target: Piece, sight: Sight, *, jumping: bool = False) -> bool:
-        """SA-081: in sight, and within the reach of the luckiest Fast Move."""
+        """SA-081: within the luckiest Fast Move, and in sight now or on the way."""
         table = self.table
 
         def reach(figure: Piece) -> int:
@@ -260,10 +267,13 @@ class Activation:
                 else self.left(figure) + most_fast_move(table, figure) * self.may_fast_move(figure)
             )
 
-        return any(
-            within(p, target, reach(p)) and sight.sees(p, target, turning=True)
-            for p in self.chargers
-        )
+        near = [figure for figure in self.chargers if within(figure, target, reach(figure))]
+        if any(sight.sees(figure, target, turning=True) for figure in near):
+            return True
+        if jumping or not near:
+            return False
+        first = nearest_to(target.at, near)
+        return bool(plan_runs(table, [first], [target], {first.id: reach(first)}))
 
     def charge(self, target: Piece, *, jumping: bool = False) -> Procedure[None]:
         chargers = self.chargers
@@ -346,7 +356,7 @@ class Activation:
             yield from show_themselves(self.fight, [figure for figure, _ in runs])
 
     def reload(self, figures: Sequence[Piece]) -> None:
-        self.reloading += figures
+        self.reloading |= {figure.id: len(figure[t.EMPTY]) for figure in figures}
         self.fired.update(figure.id for figure in figures)
 
     @property
@@ -419,17 +429,17 @@ class Activation:
 
     def treat(self, medic: Piece, patient: Piece) -> Procedure[None]:
         if (yield from self.walk_to(medic, patient)) and patient.on_table:
-            give_aid(self.table, medic, patient)
+            yield from give_aid(self.table, medic, patient)
         self.fight.finished.add(medic.id)
 
 
-def give_aid(table: Battle, medic: Piece, patient: Piece) -> None:
+def give_aid(table: Battle, medic: Piece, patient: Piece) -> Procedure[None]:
     table.set(patient, t.TREATED, True)
     passed = pass_dice(table, "SA-088", "to treat the wounded", medic, medic[t.REP])
     if passed == MOST_PASSES:
         table.set(patient, t.STATUS, PATCHED_UP)
     elif not passed:
-        table.remove(patient, "dead", "SA-088")
+        yield from finish_off(table, patient, medic, "SA-088")
 
 
 def jump_range(table: Battle, figure: Piece) -> int:

@@ -21,6 +21,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     foes,
     in_melee,
     is_figure,
+    is_structure,
     is_up,
     is_vehicle,
     model,
@@ -28,6 +29,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 from enfilade_engine.rulesets.star_army.battle.groups import groups_among
 from enfilade_engine.rulesets.star_army.battle.sight import FRONT_ARC, Sight
 from enfilade_engine.rulesets.star_army.battle.structures import (
+    can_fire_towards,
     firepower_of,
     has_aperture,
     share_dice,
@@ -112,6 +114,10 @@ class Aim:
     def weapons_for(self, target: Piece) -> list[str]:
         if target.id not in self._known:
             names = weapons_against(self.table, self.shooter, target, self.usable)
+            if is_structure(self.shooter) and not can_fire_towards(
+                self.table, self.shooter, target.at
+            ):
+                names = []
             self._known[target.id] = (
                 names
                 if names and self.sight.sees(self.shooter, target, turning=self._turning)
@@ -233,7 +239,8 @@ def plan_reaction(
                     )
                 )
             ]
-        shots += [aim.shot(name, target, targets_of(shooter)) for name in names]
+        dice = share_dice(table, firepower_of(table, shooter), 1)[0] if is_structure(shooter) else 0
+        shots += [aim.shot(name, target, targets_of(shooter), dice) for name in names]
     return shots
 
 

@@ -24,6 +24,7 @@ from enfilade_engine.rulesets.star_army.battle.damage import Harm
 from enfilade_engine.rulesets.star_army.battle.dice import pool_purpose
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
+    distinct,
     is_bug,
     is_figure,
     is_structure,
@@ -103,6 +104,7 @@ def attack_at_close_quarters(
 
 def _presses_home(fight: Fight, infantry: Sequence[Piece], vehicle: Piece) -> Procedure[bool]:
     table, first = fight.table, nearest_to(vehicle.at, infantry)
+    band = group_of(table, first)
     covered = any(reaches(table, vehicle, name, first) for name in model(table, vehicle).weapons)
     guns = modifiers(("secondary weapons", fight.charts.vehicles.weapon_dice * covered))
     margin = _margin(
@@ -117,7 +119,7 @@ def _presses_home(fight: Fight, infantry: Sequence[Piece], vehicle: Piece) -> Pr
         yield from leave_battlefield(fight, infantry, [vehicle], only=_secondary(table))
     elif margin == 1:
         yield from _fire_secondaries(fight, vehicle, infantry)
-        yield from cohesion_test(fight, list(infantry), [vehicle])
+        yield from cohesion_test(fight, distinct([*band, *infantry]), [vehicle])
     return margin <= 0
 
 

@@ -7,6 +7,7 @@ from enfilade_engine.kernel import (
     Area,
     Piece,
     Point,
+    Polygon,
     disc,
     distance,
     gap_to_point,
@@ -28,6 +29,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     is_fit,
     is_marker,
     is_vehicle,
+    wears_bta,
 )
 from enfilade_engine.rulesets.star_army.battle.going import going_of
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
@@ -74,22 +76,11 @@ def explode(
         harm.fight.charts.shooting.blast_rank if source else OVERWHELMING,
         figures_caught(table, at, weapon.blast),
     )
-    fires = [disc(at, weapon.blast // 2, 8)]
-    if weapon.path and source and distance(source.at, at) > weapon.blast // 2 + ONE:
-        trail = strip([towards(source.at, at, ONE), at], weapon.path)
-        victims = distinct(
-            [
-                *victims,
-                *(
-                    p
-                    for p in table.on_table()
-                    if is_figure(p) and is_fit(p) and p is not source and touches(p, trail)
-                ),
-            ]
-        )
-        fires.append(trail)
+    if trail := _trail(weapon, at, source):
+        on_path = (p for p in table.on_table() if is_figure(p) and is_fit(p) and touches(p, trail))
+        victims = distinct([*victims, *(p for p in on_path if p is not source)])
     for figure in victims:
-        if among(figure, spared):
+        if among(figure, spared) or _shrugs_off(table, name, figure):
             continue
         if figure[t.PRONE] or _cover_holds(table, weapon, at, figure):
             harm.miss(figure, source, rank, ducks=True)
@@ -97,7 +88,26 @@ def explode(
             harm.hit(figure, impact_against(table, name, figure), source, rank)
     for vehicle in filter(is_vehicle, caught_in(table, at, weapon.blast) if hits_vehicles else ()):
         penetrate(harm, vehicle, impact_against(table, name, vehicle), source)
-    for outline in fires if weapon.lingers else ():
+    leave_burning(table, name, at, source)
+
+
+def _shrugs_off(table: Battle, name: str, figure: Piece) -> bool:
+    """SA-010."""
+    return wears_bta(table, figure) and impact_against(table, name, figure) is None
+
+
+def _trail(weapon: Weapon, at: Point, source: Piece | None) -> Polygon | None:
+    if weapon.path and source and distance(source.at, at) > weapon.blast // 2 + ONE:
+        return strip([towards(source.at, at, ONE), at], weapon.path)
+    return None
+
+
+def leave_burning(table: Battle, name: str, at: Point, source: Piece | None) -> None:
+    """SA-060."""
+    weapon = weapon_named(table, name)
+    if not weapon.lingers:
+        return
+    for outline in filter(None, (disc(at, weapon.blast // 2, 8), _trail(weapon, at, source))):
         table.lay(
             Area(
                 id=table.unused_id("area.flames"),
@@ -122,7 +132,7 @@ def _cover_holds(table: Battle, weapon: Weapon, at: Point, figure: Piece) -> boo
 
 def near_miss(harm: Harm, name: str, at: Point, source: Piece) -> None:
     for figure in caught_in(harm.table, at, weapon_named(harm.table, name).blast):
-        if is_figure(figure):
+        if is_figure(figure) and not _shrugs_off(harm.table, name, figure):
             harm.miss(figure, source, harm.fight.charts.shooting.blast_rank)
 
 

@@ -15,7 +15,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation, give_aid
-from enfilade_engine.rulesets.star_army.battle.damage import can_guard, put_down
+from enfilade_engine.rulesets.star_army.battle.damage import can_guard, finish_off, put_down
 from enfilade_engine.rulesets.star_army.battle.ducking import (
     bearers_for,
     lift_casualty,
@@ -49,7 +49,7 @@ def casualty_orders(act: Activation) -> Iterator[Order]:
         rule: str,
         targets: Sequence[Piece],
         who: Callable[[Piece], list[Piece]],
-        deed: Callable[[Piece, Piece], None],
+        deed: Callable[[Piece, Piece], Procedure[None] | None],
     ) -> Iterator[Order]:
         """The nearest suitable figure walks over and does it."""
 
@@ -65,16 +65,16 @@ def casualty_orders(act: Activation) -> Iterator[Order]:
             figure = nearest_to(target.at, runners(target))
             act.errands.add((figure.id, target.id))
             if (yield from act.walk_to(figure, target)):
-                deed(figure, target)
+                yield from deed(figure, target) or ()
 
         if reachable := [target for target in targets if runners(target)]:
             yield Order(Option(verb, [one_of("target", reachable)], rule=rule), run)
 
-    def dispatch(figure: Piece, foe: Piece) -> None:
+    def dispatch(figure: Piece, foe: Piece) -> Procedure[None]:
         if not foe.removed:
             table.attack(figure, "melee", foe, "SA-074")
             table.set(foe, t.CHECKED, True)
-            table.remove(foe, "dead", "SA-074")
+            yield from finish_off(table, foe, figure, "SA-074")
 
     def capture(figure: Piece, foe: Piece) -> None:
         if not foe.removed:

@@ -22,7 +22,9 @@ from enfilade_engine.kernel import (
     modifiers,
     net,
     offset,
+    path_length,
     rectangle,
+    split_path,
     stop_where_free,
     towards,
     within,
@@ -35,11 +37,13 @@ from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
     among,
     closest_pair,
+    distinct,
     fears,
     in_melee,
     is_bug,
     is_up,
     nearest_to,
+    normal_move,
     suit_of,
     troops_of,
 )
@@ -50,7 +54,7 @@ from enfilade_engine.rulesets.star_army.battle.going import (
     way_to,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import group_of, leader_die, soldiers_rep
-from enfilade_engine.rulesets.star_army.battle.hazards import go
+from enfilade_engine.rulesets.star_army.battle.hazards import go, land
 from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
 from enfilade_engine.rulesets.star_army.battle.morale import cohesion_test
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
@@ -178,6 +182,10 @@ def close_with(
         yield from run_up(fight, chargers, targets, reach)
         fight.seen -= {(foe.unit, charger.id) for foe in targets for charger in chargers}
         fight.raise_alarm(sighting(fight, chargers))
+    for charger, path in runs:
+        moved = max(0, normal_move(table, charger) - allowance[charger.id]) + path_length(path)
+        if (suit := suit_of(table, charger)) and moved > suit.fast_beyond + ROUNDING:
+            table.set(charger, t.FAST, True)
     return runs, reach
 
 
@@ -222,6 +230,7 @@ def charge(
     jumping: bool = False,
 ) -> Procedure[None]:
     table, targets = fight.table, group_of(fight.table, target)
+    band = group_of(table, chargers[0])
     fight.finished.update(charger.id for charger in chargers)
     with table.action("charge", chargers[0], "SA-081"):
         table.clear(chargers, t.DUCKED)
@@ -242,14 +251,41 @@ def charge(
                 put_down(table, bearer)
         ours, theirs = charge_pools(table, chargers, targets, runs[0][1][-1])
         margin = _charge_test(table, chargers, ours) - _charge_test(table, targets, theirs)
+        if not jumping:
+            runs = yield from _come_into_view(fight, runs, targets, reach)
         if margin >= _RESULT_MARGIN:
             yield from cohesion_test(fight, targets, chargers)
         elif margin <= 1:
             yield from _defensive_fire(fight, targets, chargers, one_shot=margin == 1)
         if margin <= -_RESULT_MARGIN:
-            yield from cohesion_test(fight, list(chargers), targets)
+            yield from cohesion_test(fight, distinct([*band, *chargers]), targets)
             return
         yield from into_melee(fight, chargers, targets, reach, runs, jumping=jumping)
+
+
+def _come_into_view(
+    fight: Fight, runs: Runs, targets: Sequence[Piece], reach: dict[str, int]
+) -> Procedure[Runs]:
+    """A charge from out of sight is met where it is first seen. Gives the rest of each run."""
+    table, sight = fight.table, Sight(fight.table)
+
+    def is_seen_after(inches: int) -> bool:
+        places = ((charger, split_path(path, inches)[0][-1]) for charger, path in runs)
+        return any(
+            sight.sees(foe, charger, at, turning=True) for charger, at in places for foe in targets
+        )
+
+    longest = max(path_length(path) for _, path in runs)
+    unseen_for = next(filter(is_seen_after, range(0, longest, ONE)), 0)
+    if not unseen_for:
+        return runs
+    for charger, path in runs:
+        part = stop_where_free(
+            charger, split_path(path, unseen_for)[0], others_than(table, charger)
+        )
+        reach[charger.id] -= ground_for(table, charger).cost(part) or 0
+        yield from go(fight, charger, part)
+    return plan_runs(table, [charger for charger, _ in runs if is_up(charger)], targets, reach)
 
 
 def _defensive_fire(
@@ -277,7 +313,7 @@ def into_melee(
         runs = plan_runs(table, up, holding, reach, jumping=jumping)
     for charger, path in runs:
         if jumping and is_up(charger):
-            table.move(charger, path)
+            yield from land(fight, charger, path[-1])
         else:
             yield from go(fight, charger, path)
     arrived = [charger for charger, _ in runs if is_up(charger)]

@@ -157,10 +157,7 @@ class Harm:
         let_go(table, figure)
         table.clear(figure, t.GRENADE, t.GRENADE_KIND, t.DUCKED, t.FAST, t.MELEE)
         if worst == Wound.DEAD:
-            cheats = figure[t.STAR] and (yield from _cheats_death(table, figure))
-            table.remove(
-                figure, "cheated-death" if cheats else "dead", "SA-007" if cheats else self.rule
-            )
+            yield from _die(table, figure, self.rule)
         elif figure[t.STATUS] != OUT_OF_THE_FIGHT:
             table.set(figure, t.PRONE, True)
             table.set(figure, t.STATUS, STUNNED if worst == Wound.STUNNED else OUT_OF_THE_FIGHT)
@@ -209,6 +206,24 @@ def _star_wound(table: Battle, star: Piece, wounds: Sequence[tuple[Wound, int]])
     return max(
         min(wound, Wound.OUT_OF_THE_FIGHT) if rep < star[t.REP] else wound for wound, rep in left
     )
+
+
+def finish_off(table: Battle, casualty: Piece, killer: Piece, rule: str) -> Procedure[None]:
+    """A death that no wound roll brings. SA-006: a lower Rep cannot kill a Star even so."""
+    if not casualty[t.STAR] or killer[t.REP] >= casualty[t.REP]:
+        yield from _die(table, casualty, rule)
+        return
+    table.note("SA-006", "Larger Than Life: Out of the Fight, but alive.", casualty)
+    if casualty[t.STATUS] != OUT_OF_THE_FIGHT:
+        table.set(casualty, t.STATUS, OUT_OF_THE_FIGHT)
+        table.set(casualty, t.WOUNDED_ON, table.state.turn)
+
+
+def _die(table: Battle, figure: Piece, rule: str) -> Procedure[None]:
+    if figure[t.STAR] and (yield from _cheats_death(table, figure)):
+        table.remove(figure, "cheated-death", "SA-007")
+    else:
+        table.remove(figure, "dead", rule)
 
 
 def _cheats_death(table: Battle, star: Piece) -> Procedure[bool]:

@@ -41,7 +41,12 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 )
 from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
-from enfilade_engine.rulesets.star_army.battle.weapons import range_of, reaches, weapon_named
+from enfilade_engine.rulesets.star_army.battle.weapons import (
+    is_main_gun,
+    range_of,
+    reaches,
+    weapon_named,
+)
 
 
 class FireOrders:
@@ -120,16 +125,32 @@ class FireOrders:
     def _fire_slots(self, targets: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
         yield one_of("target", targets)
         yield some_of([aim.shooter for aim in self._aims.values()], "shooters")
-        if is_structure(self.table.pieces[answer.one("target")]):
+        target = self.table.pieces[answer.one("target")]
+        if is_structure(target):
             yield one_of("intent", ["reduce", "suppress"])
+        if others := [foe for foe in targets if foe is not target and self._secondaries_bear(foe)]:
+            yield one_of("secondaries-at", [target, *others])
+
+    def _secondaries_bear(self, foe: Piece) -> bool:
+        return any(
+            not is_main_gun(self.table, aim.shooter, name)
+            for aim in self._aims.values()
+            if is_vehicle(aim.shooter)
+            for name in aim.weapons_for(foe)
+        )
 
     def _volley(self, answer: Answer) -> list[Shot]:
         aims = [self._aims[key] for key in answer.some("shooters") if key not in self.declared]
         suppressing = answer.arguments.get("intent") == "suppress"
-        return [
-            *(shot.on(self.table) for shot in self.declared.values()),
-            *plan_fire(aims, self.table.pieces[answer.one("target")], suppressing=suppressing),
-        ]
+        table, target = self.table, answer.one("target")
+        shots = plan_fire(aims, table.pieces[target], suppressing=suppressing)
+        if (second := str(answer.arguments.get("secondaries-at", target))) != target:
+            rest = plan_fire(aims, table.pieces[second], suppressing=suppressing)
+            shots = [
+                *(shot for shot in shots if is_main_gun(table, shot.shooter, shot.weapon)),
+                *(shot for shot in rest if not is_main_gun(table, shot.shooter, shot.weapon)),
+            ]
+        return [*(shot.on(table) for shot in self.declared.values()), *shots]
 
     def _declaration_slots(
         self, shooters: Sequence[Piece], enemies: Sequence[Piece], answer: Answer

@@ -22,7 +22,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.armour import penetrate
 from enfilade_engine.rulesets.star_army.battle.blasts import explode
-from enfilade_engine.rulesets.star_army.battle.damage import Harm
+from enfilade_engine.rulesets.star_army.battle.damage import Harm, finish_off
 from enfilade_engine.rulesets.star_army.battle.dice import chance, half_d6, pass_dice
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -50,40 +50,66 @@ def go(fight: Fight, piece: Piece, path: Path, facing: int | None = None) -> Pro
     if mine:
         path = mine[1]
         fight.halted.add(piece.id)
+    crossed = [crossing.area for a, b in pairwise(path) for crossing in table.terrain.along(a, b)]
+    entered = [area for area in crossed if not area.outline.contains(path[0])]
+    yield from _arrive(fight, piece, path, facing, mine[0] if mine else None, entered)
+
+
+def land(fight: Fight, figure: Piece, spot: Point) -> Procedure[None]:
+    """A jump clears everything but what lies where it ends."""
+    table = fight.table
+    mine = next(
+        (area for area in _mines_for(table, figure) if _treads_on(figure, area, spot)), None
+    )
+    yield from _arrive(fight, figure, (figure.at, spot), None, mine, table.terrain.at(spot))
+
+
+def _arrive(
+    fight: Fight,
+    piece: Piece,
+    path: Path,
+    facing: int | None,
+    mine: Area | None,
+    entered: Sequence[Area],
+) -> Procedure[None]:
+    table = fight.table
     table.clear(piece, t.PRONE, t.DUCKED, t.MELEE, t.EMPLACED, t.SET_UP_WORK, t.STOPPED)
     table.move(piece, path, facing)
     if mine:
-        table.reveal(mine[0])
-        table.lift(mine[0])
-        yield from detonate(fight, mine[0][t.WEAPON], piece)
-    for area in [
-        crossing.area for a, b in pairwise(path) for crossing in table.terrain.along(a, b)
-    ]:
+        table.reveal(mine)
+        table.lift(mine)
+        yield from detonate(fight, mine[t.WEAPON], piece)
+    for area in entered:
         if (
             area.kind == t.FLAMES.name
             and is_up(piece)
             and not is_marker(piece)
-            and not area.outline.contains(path[0])
             and (piece.id, area[t.WEAPON]) not in fight.burnt
         ):
             fight.burnt.add((piece.id, area[t.WEAPON]))
             yield from impersonal_shot(fight, area[t.WEAPON], piece, "SA-060")
 
 
+def _mines_for(table: Battle, piece: Piece) -> list[Area]:
+    """The enemy mines that the piece could set off."""
+    return [
+        area
+        for area in table.areas.values()
+        if area.kind == t.MINE.name
+        and area.side != piece.side
+        and not is_marker(piece)
+        and area[t.WEAPON]
+        and (is_vehicle(piece) or weapon_named(table, area[t.WEAPON]).blast)
+    ]
+
+
 def _mine_on(table: Battle, piece: Piece, path: Path) -> tuple[Area, Path] | None:
-    """The first enemy mine that the piece would set off, and its path that far."""
+    """The first mine that the piece would set off, and its path that far."""
     struck = []
-    for area in table.areas.values():
-        if (
-            area.kind == t.MINE.name
-            and area.side != piece.side
-            and not is_marker(piece)
-            and area[t.WEAPON]
-            and (is_vehicle(piece) or weapon_named(table, area[t.WEAPON]).blast)
-        ):
-            reached = first_where(path, partial(_treads_on, piece, area), ONE // 2)
-            if reached is not None:
-                struck.append((reached, area))
+    for area in _mines_for(table, piece):
+        reached = first_where(path, partial(_treads_on, piece, area), ONE // 2)
+        if reached is not None:
+            struck.append((reached, area))
     if not struck:
         return None
     reached, area = min(struck, key=lambda entry: entry[0])
@@ -145,9 +171,11 @@ def check_for_dead(fight: Fight, movers: Sequence[Piece]) -> Procedure[None]:
             and (near := [p for p in checkers if is_up(p) and within(p, body, reach)])
         ):
             table.set(body, t.CHECKED, True)
+            checker = nearest_to(body.at, near)
             if not body.removed:
-                table.remove(body, "dead", "SA-119")
-            yield from _check(fight, nearest_to(body.at, near), body.at, body.profile)
+                yield from finish_off(table, body, checker, "SA-119")
+            if body.removed == "dead":
+                yield from _check(fight, checker, body.at, body.profile)
     for ruin in [
         area for area in table.areas.values() if area[t.UNCHECKED] and area[t.DUG_BY] != side
     ]:

@@ -80,6 +80,7 @@ def fight_round(fight: Fight, bout: int, side: str, *, from_above: bool = False)
     theirs = [figure for figure in foes(table, side) if figure[t.MELEE] == bout]
     if not ours or not theirs:
         return
+    fight.finished.update(figure.id for figure in (*ours, *theirs))
     with table.action("melee", ours[0], "SA-084"):
         scores = []
         for band, enemy in ((ours, theirs), (theirs, ours)):

@@ -38,7 +38,6 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     in_melee,
     is_bug,
     is_figure,
-    is_structure,
     is_up,
     is_vehicle,
     named_pieces,
@@ -150,7 +149,7 @@ def leave_battlefield(
     if not leavers:
         return
     table.clear(leavers, t.MELEE)
-    causers = [cause for cause in distinct(causes) if is_up(cause) and not is_structure(cause)]
+    causers = [*filter(is_up, distinct(causes))]
     if bugs := [cause for cause in causers if is_bug(table, cause)]:
         yield from _free_hack(fight, bugs, [leaver for leaver in leavers if is_figure(leaver)])
     else:

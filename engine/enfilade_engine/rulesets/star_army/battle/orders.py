@@ -7,6 +7,7 @@ from enfilade_engine.kernel import (
     DONE,
     Answer,
     Area,
+    Command,
     OneOf,
     Option,
     Piece,
@@ -14,8 +15,9 @@ from enfilade_engine.kernel import (
     Refusal,
     SomeOf,
     Verb,
-    ask_or_done,
+    ask,
 )
+from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation
 from enfilade_engine.rulesets.star_army.battle.figures import is_fit, is_vehicle
 
@@ -41,16 +43,20 @@ def take_orders(
             break
         name = leader.name if is_vehicle(leader) else act.table.units[leader.unit].name
         prompt = f"Give orders to {name}."
-        answer = yield from ask_or_done(
+        options = [order.option for order in offered]
+        # SA-086: a group in melee cannot simply stop, and fights on unless it is told otherwise.
+        default = t.FIGHT_ON if act.engaged else DONE
+        answer = yield from ask(
             act.table,
             leader,
             "orders",
             prompt,
-            [order.option for order in offered],
+            options if act.engaged else [*options, Option(DONE)],
             rule="SA-039",
+            default=Command(default.name),
             barred=barred(),
         )
-        if answer is None:
+        if answer.verb is DONE:
             break
         order = next(order for order in offered if order.option.verb is answer.verb)
         given += [answer.verb] * order.minor or [DONE]

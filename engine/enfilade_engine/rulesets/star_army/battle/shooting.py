@@ -1,6 +1,7 @@
 """Resolving a volley on the Ranged Combat Table and the anti-vehicle tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from enfilade_engine.kernel import (
     ONE,
@@ -18,7 +19,13 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.aiming import Shot
 from enfilade_engine.rulesets.star_army.battle.armour import penetrate, spill
-from enfilade_engine.rulesets.star_army.battle.blasts import caught_in, explode, near_miss, throw
+from enfilade_engine.rulesets.star_army.battle.blasts import (
+    caught_in,
+    explode,
+    leave_burning,
+    near_miss,
+    throw,
+)
 from enfilade_engine.rulesets.star_army.battle.damage import Harm
 from enfilade_engine.rulesets.star_army.battle.dice import chance, pass_dice, pool_purpose
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
@@ -122,6 +129,7 @@ class _Volley:
         self.table, self.charts, self.parting = fight.table, fight.charts, parting
         self.harm, self.sight = Harm(fight, "SA-073"), Sight(fight.table)
         self._suppressing: dict[str, list[tuple[Piece, int]]] = {}
+        self._riders: dict[str, Iterator[Piece]] = {}
 
     def fire(self, shot: Shot) -> None:
         table, shooter, name = self.table, shot.shooter, shot.weapon
@@ -135,15 +143,8 @@ class _Volley:
             table.turn(shooter, bearing(shooter.at, aim))
         expend(table, shooter, name)
         table.attack(shooter, name, first or aim, "SA-071")
-        if (
-            first
-            and is_vehicle(first)
-            and not shot.hands_of_fate
-            and not impact_against(table, name, first, shooter.at)
-            and riders_on(table, first)
-        ):
-            first = spill(table, first)[0]
-            shot.targets, aim = [(first, weapon.dice)], first.at
+        if first and is_vehicle(first) and (rider := self._rider_to_shoot(shot, first)):
+            first, shot.targets, aim = rider, [(rider, weapon.dice)], rider.at
         if first and is_vehicle(first):
             self._at_vehicle(shot, first)
         elif first and is_structure(first):
@@ -154,6 +155,15 @@ class _Volley:
             self._at_spot(shot, aim)
         else:
             self._at_figures(shot)
+
+    def _rider_to_shoot(self, shot: Shot, tank: Piece) -> Piece | None:
+        """SA-094: fire that cannot hurt a tank brings its riders down, and takes them in turn."""
+        table = self.table
+        if shot.hands_of_fate or impact_against(table, shot.weapon, tank, shot.shooter.at):
+            return None
+        if riders_on(table, tank):
+            self._riders[tank.id] = cycle(spill(table, tank))
+        return next(self._riders[tank.id]) if tank.id in self._riders else None
 
     def _roll_to_hit(
         self, shot: Shot, targets: Sequence[tuple[Piece, int]]
@@ -202,7 +212,7 @@ class _Volley:
             )
             for face, hit in zip(reversed(faces), scored(faces), strict=True)
         ]
-        if is_figure(shooter):
+        if not is_structure(shooter):
             fed = shooter[t.ASSET] == shot.weapon and crew_of(table, shooter)
             if faces.count(1) >= (rules.ones_with_loader if fed else rules.ones_to_empty):
                 table.set(shooter, t.EMPTY, (*shooter[t.EMPTY], shot.weapon))
@@ -279,6 +289,7 @@ class _Volley:
         face, by_vehicle = hull_face(vehicle, shooter.at), is_vehicle(shooter)
         if not passed or (passed == 1 and by_vehicle and self.sight.in_cover(vehicle, shooter.at)):
             return
+        leave_burning(table, shot.weapon, vehicle.at, shooter)
         glancing = passed == 1 and (face == "front" or (face == "rear" and not by_vehicle))
         penetrate(
             self.harm, vehicle, impact + self._placed_bonus(shot, vehicle) - glancing, shooter
@@ -291,6 +302,7 @@ class _Volley:
                 (shot.shooter, sum(dice for _, dice in shot.targets))
             )
         elif self._roll_to_hit(shot, [(structure, 1)])[0][1]:
+            leave_burning(table, shot.weapon, structure.at, shot.shooter)
             reduce_structure(
                 self.harm,
                 table.areas[structure[t.SITE]],

@@ -21,9 +21,9 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.damage import Harm, Wound, recover_gravely
 from enfilade_engine.rulesets.star_army.battle.dice import look_up, pass_dice
-from enfilade_engine.rulesets.star_army.battle.figures import army_of, is_fit, is_structure, model
+from enfilade_engine.rulesets.star_army.battle.figures import army_of, is_fit, is_structure
 from enfilade_engine.rulesets.star_army.battle.going import set_down
-from enfilade_engine.rulesets.star_army.battle.weapons import weapon_named
+from enfilade_engine.rulesets.star_army.battle.weapons import carried_weapons, weapon_named
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 
@@ -128,9 +128,9 @@ def doorway(area: Area, near: Point) -> Point:
 
 def _strength(table: Battle, structure: Piece) -> int:
     inside = (p for p in table.passengers(structure) if is_fit(p))
-    guns = (model(table, figure).weapons for figure in inside)
     return structure[t.GARRISON] + sum(
-        weapon_named(table, names[0]).dice for names in guns if names
+        max((weapon_named(table, name).dice for name in carried_weapons(table, figure)), default=0)
+        for figure in inside
     )
 
 
@@ -142,6 +142,11 @@ def firepower_of(table: Battle, structure: Piece) -> int:
 
 def has_aperture(table: Battle, structure: Piece, towards: Point) -> bool:
     return _face_towards(structure.at, towards) not in table.areas[structure[t.SITE]][t.BLIND_FACES]
+
+
+def can_fire_towards(table: Battle, structure: Piece, at: Point) -> bool:
+    manned = not structure[t.SUPPRESSED] and firepower_of(table, structure) > 0
+    return manned and has_aperture(table, structure, at)
 
 
 def share_dice(table: Battle, dice: int, groups: int) -> list[int]:

@@ -64,15 +64,17 @@ def usable_weapons(table: Battle, piece: Piece, *, active: bool) -> list[str]:
     """A launcher that is not readied is usable when active, since it can be readied then."""
     if is_figure(piece) and (is_retrieving(table, piece) or is_loader(table, piece)):
         return []
-    return [
-        name for name in carried_weapons(table, piece) if _is_usable(table, piece, name, active)
-    ]
+    loaded = carried_weapons(table, piece)
+    for name in map(str, piece[t.EMPTY]):
+        if name in loaded:
+            loaded.remove(name)
+    return [name for name in loaded if _is_usable(table, piece, name, active)]
 
 
 def _is_usable(table: Battle, piece: Piece, name: str, active: bool) -> bool:
     weapon, fired = weapon_named(table, name), piece[t.FIRED_THIS_TURN]
     ready = ("ready",) if active else ("ready", "for-reactions")
-    if name in piece[t.EMPTY] or name in fired or (weapon.crew and piece[t.EMPLACED] not in ready):
+    if name in fired or (weapon.crew and piece[t.EMPLACED] not in ready):
         return False
     if not weapon.grenade:
         return True
