@@ -16,6 +16,7 @@ from tests.rulesets.star_army.positions import (
     battle,
     duel,
     fate,
+    needed,
     next_orders,
     row,
     shots,
@@ -91,12 +92,10 @@ def test_an_unseen_enemy_with_no_way_to_it_cannot_be_charged():
 
 
 @pytest.mark.rule("SA-011")
-@pytest.mark.parametrize(("apart", "fast"), [(8, False), (9, True)])
-def test_powered_armour_charges_fast_beyond_eight_inches(apart, fast):
-    drill = duel(
-        "ranger-soldier", apart=apart, dice={"SA-084": [1] * 9}, always=EVEN | {"SA-084": [6]}
-    )
-    assert drill.do("charge").piece("a.1")[t.FAST] == fast
+@pytest.mark.parametrize(("apart", "total"), [(8, 8), (9, 9)])
+def test_powered_armour_charges_fast_beyond_eight_inches(apart, total):
+    drill = duel("ranger-soldier", LASER, apart, always=EVEN).do("charge")
+    assert needed(drill, "SA-071") == [total]
 
 
 @pytest.mark.rule("SA-048")

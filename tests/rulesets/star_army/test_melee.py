@@ -122,11 +122,11 @@ def test_a_tie_costs_each_side_one():
 
 @pytest.mark.rule("SA-086")
 def test_a_melee_is_continued_or_broken_off():
-    drill = next_orders(brawl(STEADY, leaders=1))
-    assert drill.verbs == ["fight-on", "break-off", "done"]
+    drill = brawl(STEADY, leaders=1)
+    assert (drill.decision.side, drill.verbs) == ("blue", ["fight-on", "break-off"])
     assert len(drill.do("fight-on").rolls("SA-084")) == 4
-    drill = next_orders(brawl(STEADY, leaders=1)).do("break-off")
-    assert (len(drill.rolls("SA-045")), drill.piece("a.1")[t.MELEE]) == (1, 0)
+    drill = brawl(STEADY, leaders=1).do("break-off")
+    assert (len(drill.rolls("SA-045")), drill.piece("b.2")[t.MELEE]) == (1, 0)
 
 
 def swarm(red, *blue, **keys):

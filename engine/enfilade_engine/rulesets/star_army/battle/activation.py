@@ -394,13 +394,10 @@ class Activation:
         """Into contact with a casualty. False if it was stopped on the way."""
         if not within(figure, target, _LEAST_MOVE):
             goal = towards(target.at, figure.at, figure.base.radius + target.base.radius)
+            runs = plan_runs(self.table, [figure], [target], self.allowances([figure]))
+            ground = ground_for(self.table, figure)
             yield from self.run(
-                [
-                    (
-                        figure,
-                        ground_for(self.table, figure).head_for(figure.at, goal, self.left(figure)),
-                    )
-                ]
+                runs or [(figure, ground.head_for(figure.at, goal, self.left(figure)))]
             )
         return (
             among(figure, self.able)
