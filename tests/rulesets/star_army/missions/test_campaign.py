@@ -2,9 +2,11 @@
 
 import pytest
 
+from enfilade_engine.kernel import events
 from enfilade_engine.rulesets.star_army import terms as t
+from enfilade_engine.rulesets.star_army.missions.forces import raise_squad
 from enfilade_engine.testing import at
-from tests.rulesets.star_army.positions import assets, mission, thrown, units
+from tests.rulesets.star_army.positions import assets, mission, needed, thrown, units
 
 FIRST, SECOND, COMMAND = "red.squad-1", "red.squad-2", "red.platoon-command-1"
 
@@ -218,6 +220,148 @@ def test_the_campaign_ends_at_zero_morale():
     ) == (("red",), "morale-broken", 1)
 
 
-def test_a_campaign_ends_with_its_star_or_its_months():
-    assert after_losing(1).game.result.reason == "star-lost"
-    assert played(campaign(months=1), 2).game.result.winners == ()
+@pytest.mark.rule("SA-190")
+def test_losing_the_star_loses_the_campaign():
+    drill = after_losing(1)
+    assert (drill.game.result.winners, drill.game.result.reason) == (("blue",), "star-lost")
+    assert drill.state.sides["red"][t.STANDING] == -1
+
+
+@pytest.mark.rule("SA-190")
+@pytest.mark.parametrize(
+    ("faces", "winners"),
+    [([], ("blue",)), ([6, 6, 1, 1], ()), ([6, 6, 1, 1, 1, 6, 6, 6], ("red",))],
+)
+def test_when_the_months_run_out_morale_decides_and_then_missions_won(faces, winners):
+    result = played(campaign({"SA-189": faces}, months=1), 2).game.result
+    assert (result.winners, result.reason) == (winners, "out-of-months")
+
+
+def after(kind, *, won, faces, **keys):
+    """A mission of that kind and result. Red rolls the first two of the morale dice."""
+    drill = campaign({"SA-189": faces}, markers=int(not won), **keys)
+    drill.table.set(drill.state, t.MISSION, kind)
+    if not won:
+        for figure in drill.table.friends("red"):
+            drill.table.remove(figure, "withdrew", "")
+    elif kind == "patrol":
+        drill.table.set(drill.state, t.RECONNOITRED, (1, 2, 3))
+        drill.table.remove(drill.piece(f"{FIRST}.1"), "withdrew", "")
+    return played(drill)
+
+
+@pytest.mark.rule("SA-188")
+@pytest.mark.rule("SA-189")
+@pytest.mark.parametrize(
+    ("kind", "won", "margin", "following", "morale", "fame"),
+    [
+        ("patrol", True, 2, "attack", [3, 3], 1),
+        ("patrol", True, 1, "patrol", [3, 3], 1),
+        ("attack", True, 2, "attack", [4, 2], 3),
+        ("attack", True, 1, "attack", [3, 2], 3),
+        ("attack", True, 0, "patrol", [3, 3], 3),
+        ("patrol", False, 2, "defend", [3, 3], -1),
+        ("patrol", False, 1, "patrol", [3, 3], -1),
+        ("defend", False, 2, "defend", [2, 4], -2),
+        ("defend", False, 1, "defend", [2, 3], -2),
+        ("attack", False, 2, "defend", [2, 4], -3),
+        ("attack", False, 1, "patrol", [2, 3], -3),
+    ],
+)
+def test_the_campaign_morale_table(kind, won, margin, following, morale, fame):
+    winner, loser = [3] * margin + [4] * (2 - margin), [4, 4]
+    drill = after(kind, won=won, faces=winner + loser if won else loser + winner)
+    red, blue = drill.state.sides.values()
+    assert (drill.state[t.MISSION], [red[t.MORALE], blue[t.MORALE]], red[t.FAME]) == (
+        following,
+        morale,
+        fame,
+    )
+    beaten = blue if won else red
+    assert beaten[t.INVESTMENT_LOST] == (margin == 2 and kind != "patrol")
+
+
+@pytest.mark.rule("SA-189")
+def test_a_six_fails_even_at_morale_six_and_lost_investment_tells():
+    drill = after("attack", won=True, faces=[6, 6, 4, 4], ours={"standing": 3})
+    assert drill.state[t.MISSION] == "patrol"
+    drill = after("attack", won=True, faces=[1, 1, 6, 6]).skip_to("objective")
+    assert drill.state.sides["blue"][t.INVESTMENT] == 2
+
+
+@pytest.mark.rule("SA-190")
+def test_the_player_too_is_beaten_at_zero_morale():
+    result = after("defend", won=False, faces=[6, 6, 1, 6], ours={"standing": -2}).game.result
+    assert (result.winners, result.reason) == (("blue",), "morale-broken")
+
+
+@pytest.mark.rule("SA-140")
+def test_the_player_picks_the_squad_that_goes():
+    drill = played(campaign()).skip_to("force").do("select", squads=[SECOND]).skip_to("orders")
+    assert {piece.unit for piece in drill.table.friends("red")} == {SECOND}
+
+
+@pytest.mark.rule("SA-186")
+def test_a_shattered_squad_misses_the_next_month():
+    drill, went = after_losing(5, 6, 7, 8), []
+    for _ in range(4):
+        went.append((drill.state[t.MONTH], drill.skip_to("orders").table.friends("red")[0].unit))
+        played(drill)
+    assert went == [(1, SECOND), (2, SECOND), (2, SECOND), (3, FIRST)]
+
+
+@pytest.mark.rule("SA-186")
+@pytest.mark.parametrize(("face", "size"), [(4, 8), (5, 7)])
+def test_a_squad_that_lost_its_leader_rolls_against_four(face, size):
+    drill = after_losing(1, post="platoon", always={"SA-022": [1]}, dice={"SA-186": [face, 1]})
+    assert len(drill.unit(FIRST).pieces) == size
+
+
+@pytest.mark.rule("SA-186")
+def test_a_weak_squad_that_stayed_behind_still_rolls():
+    drill = after_losing(8).skip_to("force").do("select", squads=[SECOND]).dice("SA-186", 1, 1)
+    assert len(played(drill).unit(FIRST).pieces) == 8
+
+
+@pytest.mark.rule("SA-187")
+def test_a_lost_platoon_leader_moves_everyone_up():
+    drill = campaign()
+    drill.table.remove(drill.piece(f"{COMMAND}.1"), "dead", "")
+    star, assistant = played(drill).piece(f"{FIRST}.1"), drill.piece(f"{FIRST}.2")
+    assert (star.unit, star[t.RANK], star[t.REP], assistant[t.RANK]) == (COMMAND, 3, 5, 2)
+    assert len(drill.rolls("SA-187")) == 1
+
+
+@pytest.mark.rule("SA-188")
+def test_fifteen_fame_raises_the_stars_rep():
+    drill = campaign({"SA-189": [6, 6, 1, 1]})
+    drill.table.set(drill.state.sides["red"], t.FAME, 14)
+    assert (played(drill, 2).state.sides["red"][t.FAME], drill.piece(f"{FIRST}.1")[t.REP]) == (0, 6)
+
+
+@pytest.mark.rule("SA-184")
+def test_prisoners_are_exchanged_one_for_one_and_take_no_test():
+    drill = campaign()
+    captive, *_ = drill.table.members(
+        raise_squad(drill.table, drill.state.sides["blue"], "hishen", "")
+    )
+    for figure in (captive, drill.piece(f"{FIRST}.7"), drill.piece(f"{FIRST}.8")):
+        drill.table.remove(figure, "captured", "")
+    drill.skip_to("exchange").refused("select", figures=[f"{FIRST}.7", f"{FIRST}.8"])
+    survivors = drill.do("select", figures=[f"{FIRST}.8"]).unit(FIRST).pieces
+    assert (survivors[-2:], drill.rolls("SA-184")) == ((f"{FIRST}.6", f"{FIRST}.8"), [])
+
+
+@pytest.mark.rule("SA-183")
+def test_the_order_of_what_follows_a_mission():
+    drill = campaign(post="platoon")
+    drill.table.remove(drill.piece(f"{FIRST}.1"), "dead", "")
+    drill.table.remove(drill.piece(f"{FIRST}.8"), "left", "")
+    rules = [roll.rule for roll in played(drill).events(events.DiceRolled) if roll.rule > "SA-183"]
+    assert [*dict.fromkeys(rules)] == ["SA-184", "SA-186", "SA-187", "SA-189"]
+
+
+@pytest.mark.rule("SA-138")
+def test_intel_level_is_rolled_once_a_campaign():
+    drill = played(campaign()).skip_to("orders")
+    assert (len(drill.rolls("SA-138")), needed(drill, "SA-139")[::2]) == (1, [6, 6])

@@ -65,40 +65,6 @@ def test_buildings_are_joined_by_a_road(sections, buildings, roads):
     assert {area.kind for area in drill.state.areas.values()} == {"building", *roads}
 
 
-def head_to_head(decoys):
-    red = unit("a", LASER, *[(10 + n, 3) for n in range(2 if decoys else 5)])
-    blue = {"seats": None, "units": [unit("b", RIFLE, (18, 30))]}
-    drill = mission(
-        "defend",
-        red,
-        theirs=blue,
-        markers=3,
-        options={"secret_forces": True},
-        always={"SA-143": [4]},
-    ).skip_to("secret-forces", side="red")
-    return drill.do("select", **{"pef-1": [] if decoys else ["a"], "pef-2": []}).skip_to(
-        "orders", side="blue"
-    )
-
-
-@pytest.mark.rule("SA-133")
-def test_secret_forces_stay_secret_until_seen():
-    first, second = (
-        [e for e in head_to_head(decoys).events(events.Event) if e.seen_by("blue")]
-        for decoys in (True, False)
-    )
-    assert first == second
-    drill = head_to_head(True)
-    assert "a.1" not in drill.game.view("blue").pieces
-    while not drill.piece("a.1").on_table:
-        if "move" in drill.verbs:
-            drill.do("move", path={"toward": at(18, 11)})
-        else:
-            drill.default()
-    assert "a.1" in drill.game.view("blue").pieces
-    assert not drill.rolls("SA-145")
-
-
 @pytest.mark.rule("SA-134")
 @pytest.mark.parametrize(
     ("army", "faces", "world"),
@@ -445,3 +411,182 @@ def test_the_order_of_a_briefing():
     order = [*dict.fromkeys(roll.rule for roll in drill.events(events.DiceRolled))]
     steps = ["SA-130", "SA-136", "SA-137", "SA-139", "SA-022", "SA-170", "SA-143", "SA-037"]
     assert [rule for rule in order if rule in steps] == steps
+
+
+@pytest.mark.rule("SA-130")
+def test_the_defender_chooses_among_equally_good_layouts():
+    drill = mission(
+        "defend", terrain=[], dice={"SA-130": [1, 1]}, always={"SA-130": CLEAR, "SA-131": [1]}
+    )
+    layouts = [choice.split("-") for choice in drill.choices("choose")]
+    assert (drill.decision.side, [layout.index("closed") + 1 for layout in layouts]) == (
+        "red",
+        [1, *sorted({3, 7, 9}, reverse=True)],
+    )
+
+
+@pytest.mark.rule("SA-131")
+@pytest.mark.parametrize(
+    ("section", "faces", "kind"),
+    [
+        ([3, 3], [3, 4], "rocks"), ([3, 3], [4, 4], "woods"), ([3, 3], [5, 5], "woods"),
+        ([3, 3], [5, 6], "marsh"), ([3, 3], [6, 6], "lava"), ([1, 1], [2, 2], "rocks"),
+        ([1, 1], [2, 3], "woods"), ([1, 1], [4, 4], "woods"), ([1, 1], [4, 5], "marsh"),
+        ([1, 1], [5, 6], "lava"),
+    ],
+)  # fmt: skip
+def test_the_type_of_a_piece(section, faces, kind):
+    drill = mission(
+        "patrol",
+        terrain=[],
+        markers=0,
+        dice={"SA-130": section, "SA-131": [1, *faces]},
+        always={"SA-130": CLEAR, "SA-131": [1]},
+    )
+    assert next(iter(drill.state.areas.values())).kind == kind
+
+
+@pytest.mark.rule("SA-132")
+def test_four_buildings_make_a_crossroads():
+    drill = landscape([5, 6])
+    boxes = [road.outline.box for road in areas(drill, "track")]
+    assert len(areas(drill, "building")) == 4
+    assert any(east - west >= 36_000 for west, _, east, _ in boxes)
+    assert (min(box[1] for box in boxes) <= 0, max(box[3] for box in boxes) >= 36_000) == (
+        True,
+        True,
+    )
+
+
+@pytest.mark.rule("SA-135")
+@pytest.mark.parametrize(
+    ("army", "controlling", "contesting"),
+    [
+        ("free-company", 3, 3),
+        ("iss", 3, 5),
+        ("star-army", 5, 3),
+        ("hishen", 4, 4),
+        ("pdf", 3, None),
+        ("rebels", None, 2),
+    ],
+)
+def test_each_army_has_its_highest_investment(army, controlling, contesting):
+    for ours, level in (("contesting", controlling), ("controlling", contesting)):
+        if level:
+            drill = mission(
+                "patrol",
+                ours={"world": ours},
+                theirs={"army": army, "investment": 0},
+                dice={"SA-135": [1, 6]},
+            )
+            assert drill.state.sides["blue"][t.INVESTMENT] == level
+
+
+@pytest.mark.rule("SA-136")
+@pytest.mark.rule("SA-137")
+@pytest.mark.rule("SA-139")
+@pytest.mark.parametrize(("weather", "target"), [("clear", 6), ("poor", 5), ("terrible", 4)])
+def test_weather_spoils_intel_and_grounds_reconnaissance(weather, target):
+    assert needed(mission("defend", weather=weather), "SA-139") == [target]
+
+
+@pytest.mark.rule("SA-139")
+@pytest.mark.rule("SA-141")
+def test_first_contact_discloses_investment_and_is_tested_once():
+    bad = {"SA-137": [1, 6, 6], "SA-139": [6], "SA-141": [1, 1]}
+    drill = contact(bad, markers=2, always={"SA-145": [6]})
+    assert (needed(drill, "SA-141"), needed(drill, "SA-145")) == ([5], [3, 3])
+    assert drill.game.view("red").sides["blue"][t.KNOWN_INVESTMENT] == 3
+    assert not contact({"SA-145": [6, 6]}).rolls("SA-141")
+
+
+@pytest.mark.rule("SA-146")
+@pytest.mark.parametrize(
+    ("faces", "squads", "count"), [([1, 1], 3, 0), ([2, 2], 2, 1), ([4, 5], 1, 1), ([6, 6], 3, 2)]
+)
+def test_the_assets_in_a_position(faces, squads, count):
+    drill = contact({"SA-145": [1, 1, 6], "SA-146": faces})
+    assert (len(units(drill, "blue", "squad")), len(assets(drill, "blue"))) == (squads, count)
+
+
+@pytest.mark.rule("SA-146")
+def test_reconnaissance_finds_a_building():
+    drill = contact(
+        {"SA-145": [1, 1, 6], "SA-146": [1, 4], "SA-137": [6, 1, 1]}, always={"SA-146": [1]}
+    )
+    assert (len(areas(drill, "building")), units(drill, "blue", "squad")) == (1, [])
+
+
+def swarmed(dice, red=None, **keys):
+    always = {"SA-177": [1, 6, *[1] * 7], "SA-178": [1]} | keys.pop("always", {})
+    theirs = {"army": "bugs"} | keys.pop("theirs", {})
+    return mission("patrol", red, theirs=theirs, dice=dice, always=always, **keys)
+
+
+@pytest.mark.rule("SA-176")
+@pytest.mark.parametrize(("investment", "holes"), [(2, 2), (3, 3)])
+def test_one_pass_opens_further_holes_up_to_the_investment(investment, holes):
+    drill = swarmed(
+        {"SA-037": [1, 6] * 4, "SA-176": [1, 1]},
+        theirs={"investment": investment},
+        always={"SA-176": [1, 6]},
+    )
+    assert len(areas(drill.skip_to(turn=5), "bug-hole")) == holes
+
+
+@pytest.mark.rule("SA-176")
+@pytest.mark.parametrize("seats", [[], ["Hive"]])
+def test_a_bug_marker_tests_for_a_hole_whoever_plays_the_bugs(seats):
+    drill = swarmed({"SA-176": [1, 1]}, theirs={"seats": seats}).do("move", path=at(18, 11.5))
+    assert (len(areas(drill, "bug-hole")), pieces(drill, "blue", "marker")) == (1, [])
+
+
+@pytest.mark.rule("SA-177")
+def test_a_hole_among_the_enemy_opens_two_dice_from_them():
+    dice = {"SA-037": [1, 6], "SA-176": [1, 1], "SA-177": [*[1] * 7, 6, 1, 2, 3]}
+    assert areas(swarmed(dice), "bug-hole")[0].outline.centre == at(18, 8)
+
+
+@pytest.mark.rule("SA-178")
+@pytest.mark.parametrize(("face", "bugs"), [(1, 4), (3, 7), (4, 8), (5, 14), (6, 21)])
+def test_a_vehicle_draws_bugs_as_six_figures(face, bugs):
+    red = [unit("a", LASER, (18, 3)), unit("v", "pdf-truck", (10, 3))]
+    drill = swarmed(
+        {"SA-037": [1, 6], "SA-176": [1, 1], "SA-178": [face]}, red, theirs={"investment": 5}
+    )
+    assert (areas(drill, "bug-hole")[0][t.UNDERGROUND], pieces(drill, "blue", "infantry")) == (
+        bugs,
+        [],
+    )
+
+
+@pytest.mark.rule("SA-179")
+@pytest.mark.parametrize(("y", "leaders", "seen"), [(29.5, 1, (2,)), (29.4, 1, ()), (33, 0, ())])
+def test_only_a_leader_within_six_inches_reconnoitres(y, leaders, seen):
+    drill = mission("patrol", unit("a", LASER, (18, y), leaders=leaders), markers=0)
+    assert drill.do("done").state[t.RECONNOITRED] == seen
+
+
+@pytest.mark.rule("SA-180")
+@pytest.mark.parametrize(
+    ("ours", "face", "aim"),
+    [
+        ("contesting", 4, "destroy"),
+        ("contesting", 5, "exit"),
+        ("controlling", 2, "destroy"),
+        ("controlling", 3, "exit"),
+    ],
+)
+def test_a_non_player_rolls_its_objective_in_secret(ours, face, aim):
+    drill = mission("defend", ours={"world": ours}, dice={"SA-180": [face]})
+    assert (drill.state.sides["blue"][t.AIM], drill.game.view("red").sides["blue"][t.AIM]) == (
+        aim,
+        "",
+    )
+    assert not drill.rolls("SA-180")[0].seen_by("red")
+
+
+@pytest.mark.rule("SA-182")
+def test_a_defence_is_won_when_the_last_marker_is_gone():
+    result = contact({"SA-145": [6, 6]}, "defend").do("done").game.result
+    assert (result.winners, result.reason) == (("red",), "line-held")

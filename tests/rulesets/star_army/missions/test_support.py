@@ -23,6 +23,7 @@ from tests.rulesets.star_army.positions import (
     reaction,
     row,
     shots,
+    thrown,
     unit,
     units,
 )
@@ -424,3 +425,169 @@ def test_bta_may_drop_from_orbit():
         needed(drill, "SA-015"),
         fate(drill, "a.2"),
     ) == ([at(18, 18), at(18, 21)], [1], "dead")
+
+
+ARRIVALS = {
+    "free-company": (
+        "mortars, strafing, vehicle, sniper or gun, squad with asset, squad",
+        "vehicle, sniper or gun, squad with asset, none, none, none",
+    ),
+    "rebels": (
+        "mortars, vehicle, rest of platoon, squad, squad, none",
+        "rest of platoon, squad, none, none, none, none",
+    ),
+    "iss": (
+        "artillery, strafing, rest of platoon, squad with asset, squad, squad",
+        "strafing, rest of platoon, squad with asset, squad, none, none",
+    ),
+    "pdf": (
+        "mortars, strafing, vehicle, rest of platoon, squad, none",
+        "vehicle, rest of platoon, squad, none, none, none",
+    ),
+    "star-army": (
+        "artillery, bombing, vehicle, rest of platoon, squad, squad",
+        "vehicle, rest of platoon, squad, squad, none, none",
+    ),
+    "hishen": (
+        "artillery, bombing, vehicle, rest of platoon, squad, squad",
+        "rest of platoon, squad, squad, none, none, none",
+    ),
+}
+
+
+@pytest.mark.rule("SA-162")
+@pytest.mark.parametrize("army", ARRIVALS)
+def test_every_cell_of_the_reinforcement_tables(army):
+    always = {"SA-091": [1], "SA-159": [3, 2], "SA-165": [1], "SA-167": [6], "SA-048": [1]}
+    columns = (
+        ", ".join(
+            reinforced(face, army=army, passes=passes, always=always).rolls("SA-162")[0].outcome
+            for face in range(1, 7)
+        )
+        for passes in ((4, 4), (4, 5))
+    )
+    assert tuple(columns) == ARRIVALS[army]
+
+
+@pytest.mark.rule("SA-156")
+@pytest.mark.parametrize(
+    ("tactics", "attacks", "guns"),
+    [("defend", ["sniper"], []), ("attack", [], ["light-machine-gun"])],
+)
+def test_a_free_company_sends_a_sniper_to_defend_and_a_gun_to_attack(tactics, attacks, guns):
+    drill = reinforced(4, {"SA-156": [1, 6, 1]}, army="free-company", ours={"tactics": tactics})
+    assert (shots(drill, ""), assets(drill, "red")) == (attacks, guns)
+
+
+@pytest.mark.rule("SA-155")
+@pytest.mark.parametrize(
+    ("army", "face", "mishap"),
+    [
+        ("star-army", 3, "sniper"),
+        ("star-army", 5, "mine"),
+        ("rebels", 4, "mine"),
+        ("rebels", 5, "spider hole"),
+        ("rebels", 6, "mortars"),
+        ("free-company", 6, "mortars"),
+        ("pdf", 6, "artillery"),
+        ("hishen", 4, "spider hole"),
+    ],
+)
+def test_each_army_has_its_own_events(army, face, mishap):
+    always = {
+        "SA-156": [1],
+        "SA-157": [6, 1, 1, 1, 2],
+        "SA-164": [3],
+        "SA-159": [3, 2],
+        "SA-073": [6],
+        "SA-181": [1],
+        "SA-149": [1],
+        "SA-040": [1],
+        "SA-082": [1],
+        "SA-084": [1],
+    }
+    assert (
+        event(face, army=army, always=always, red=unit("a", LASER, *row(1, 100, 100)))
+        .rolls("SA-155")[-1]
+        .outcome
+        == mishap
+    )
+
+
+@pytest.mark.rule("SA-155")
+@pytest.mark.parametrize(("faces", "victim"), [([2, 1], "a.1"), ([3, 3, 1, 2], "b.1")])
+def test_head_to_head_the_higher_roll_suffers_the_event(faces, victim):
+    drill = duel(
+        apart=80,
+        ours={"investment": 3},
+        theirs={"investment": 3},
+        options={"random_events": True},
+        dice={"SA-037": [1, 1], "SA-155": [*faces, 1, 6, 1], "SA-073": [1]},
+        always={"SA-156": [1]},
+    )
+    assert [attack.target for attack in drill.events(events.AttackMade)] == [victim]
+
+
+@pytest.mark.rule("SA-136")
+def test_grounded_aircraft_neither_strafe_nor_land_troops():
+    assert pieces(reinforced(2, army="iss", weather="terrible"), "red", "aircraft") == []
+    drill = mission(
+        "patrol",
+        unit("a", LASER),
+        ours={"insertion": None, "army": "iss", "world": "contesting"},
+        weather="terrible",
+    ).skip_to("orders")
+    assert (drill.piece("a.1").on_table, pieces(drill, "red", "aircraft")) == (True, [])
+
+
+@pytest.mark.rule("SA-164")
+def test_mortars_need_an_observer():
+    assert reinforced(1, army="pdf").refused("call-fire", at=at(10, 100)).code == "no-observer"
+    drill = reinforced(1, army="pdf", terrain=[area("rocks", 0, 50, 200, 3)])
+    assert (drill.decision.kind, shots(drill, "")) == ("orders", [])
+
+
+@pytest.mark.rule("SA-165")
+@pytest.mark.parametrize(("faces", "chooser"), [([1, 1], "red"), ([1, 6], "blue")])
+def test_who_picks_the_units_that_are_bombed(faces, chooser):
+    blue = [unit(f"b{n}", RIFLE, (70 + 10 * n, 100)) for n in range(6)]
+    assert reinforced(2, {"SA-165": faces}, blue=blue).skip_to("bombed").decision.side == chooser
+
+
+@pytest.mark.rule("SA-165")
+def test_bombs_that_fall_short_hit_friends():
+    drill = reinforced(2, {"SA-165": [6, 6, 3]}).default()
+    assert (fate(drill, "a.1"), fate(drill, "b.1")) == ("dead", "fit")
+
+
+@pytest.mark.rule("SA-167")
+@pytest.mark.parametrize(("successes", "duels"), [(1, 2), (2, 1)])
+def test_a_gunship_beaten_by_two_breaks_off(successes, duels):
+    blue = [unit("b", RIFLE, (100, 80)), unit("c", RIFLE, (100, 120)), unit("d", RIFLE, (107, 140))]
+    dice = {"SA-166": [4, 1, 3, 3], "SA-167": [*[1] * successes, *[6] * (9 - successes)]}
+    drill = reinforced(2, dice, army="iss", blue=blue, always={"SA-167": [6]})
+    assert len(drill.rolls("SA-167")) == 2 * duels
+
+
+@pytest.mark.rule("SA-171")
+@pytest.mark.parametrize(("face", "stays"), [(3, 1), (4, 0)])
+def test_in_an_attack_a_truck_rolls_to_stay_when_its_squad_gets_down(face, stays):
+    drill = mission(
+        "attack",
+        unit("a", LASER, rep=3),
+        ours={"insertion": "truck"},
+        dice={"SA-171": [face]},
+        terrain=[area("rocks", 0, 22, 36, 2)],
+    )
+    drill.skip_to("orders").do("drive", path=at(18, 14), stop="yes")
+    assert (drill.piece("a.1").on_table, drill.rolls("SA-171")) == (False, [])
+    while "dismount" not in drill.verbs:
+        drill.default()
+    assert len(pieces(next_orders(drill.do("dismount")), "red", "vehicle")) == stays
+
+
+@pytest.mark.rule("SA-172")
+def test_a_pilot_who_evades_counts_one_rep_lower_next_time():
+    blue = [unit("b", RIFLE, (22, 2), rep=2), unit("c", RIFLE, (22, 8), rep=2)]
+    drill = flown_in({"SA-172": [3, 3, 1, *[6] * 12], "SA-037": [3, 6]}, theirs={"units": blue})
+    assert thrown(drill, "SA-172")[2:] == [2, 5, 2, 4]

@@ -11,6 +11,7 @@ from tests.rulesets.star_army.positions import (
     area,
     battle,
     mission,
+    needed,
     row,
     shots,
     thrown,
@@ -167,3 +168,70 @@ def test_attackers_are_diverted_from_the_far_edge(faces, facing, diverted):
         always={"SA-040": [1], "SA-149": [1]},
     )
     assert bool(drill.do("done").rolls("SA-149")) == diverted
+
+
+@pytest.mark.rule("SA-149")
+@pytest.mark.parametrize(("x", "charges"), [(17, True), (16.9, False)])
+def test_attackers_bound_for_the_far_edge_still_charge(x, charges):
+    drill = mission(
+        "defend",
+        unit("a", LASER, (x, 30)),
+        markers=0,
+        theirs={"units": [unit("b", RIFLE, (30, 30))]},
+        dice={"SA-180": [6]},
+        always={"SA-181": [1], "SA-040": [4], "SA-082": [1], "SA-084": [1], "SA-085": [1]},
+    )
+    assert bool(drill.do("done").rolls("SA-082")) == charges
+
+
+@pytest.mark.rule("SA-147")
+def test_groups_act_from_the_highest_rep_down():
+    blue = [unit("b", RIFLE, (30, 40), rep=3), unit("c", RIFLE, (70, 40), rep=5)]
+    assert needed(enemy_turn("defend", blue, always={"SA-150": [1, 6]}), "SA-150") == [5, 3]
+
+
+@pytest.mark.rule("SA-150")
+@pytest.mark.parametrize(("face", "east"), [(3, True), (4, False)])
+def test_newcomers_extend_a_defensive_line(face, east):
+    """The line faces south, so its left is to the east."""
+    blue = [unit("b", RIFLE, (50, 55)), unit("c", RIFLE, (50, 40.5), rep=1)]
+    drill = enemy_turn(
+        "defend", blue, terrain=[area("position", 46, 40, 8, 1.5)], dice={"SA-150": [1, 1, face]}
+    )
+    moved = drill.piece("b.1").at
+    assert (moved.y < 52_000, moved.x > 50_000) == (True, east)
+
+
+@pytest.mark.rule("SA-150")
+@pytest.mark.parametrize(("kind", "charges"), [("position", True), ("rocks", False)])
+def test_defenders_charge_only_to_retake_a_position(kind, charges):
+    drill = enemy_turn(
+        "defend",
+        unit("b", RIFLE, (50, 20)),
+        terrain=[area(kind, 46, 9, 8, 1.5)],
+        always={"SA-150": [1, 6], "SA-040": [4]},
+    )
+    assert bool(drill.rolls("SA-082")) == charges
+
+
+@pytest.mark.rule("SA-152")
+def test_a_patrol_that_passes_no_dice_goes_back_the_way_it_came():
+    assert enemy_turn("patrol", dice={"SA-152": [4, 4]}).piece("b.1").at == at(50, 46)
+
+
+@pytest.mark.rule("SA-154")
+def test_tanks_go_for_vehicles_before_nearer_infantry():
+    red = [unit("a", LASER, (40, 70)), unit("v", "pdf-truck", (70, 10))]
+    drill = enemy_turn(
+        "attack", unit("b", "hishen-medium-tank", (50, 110)), red, dice={"SA-154": [1, 1]}
+    )
+    assert drill.piece("b.1").at.x > 52_000
+
+
+@pytest.mark.rule("SA-154")
+def test_a_defending_tank_gets_behind_cover():
+    tank = unit("b", "hishen-medium-tank", (50, 90))
+    drill = enemy_turn(
+        "defend", tank, terrain=[area("rocks", 52, 78, 10, 3)], dice={"SA-154": [1, 1]}
+    )
+    assert drill.piece("b.1").at.x > 52_000

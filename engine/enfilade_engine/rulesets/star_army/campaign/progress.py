@@ -20,15 +20,15 @@ from enfilade_engine.rulesets.star_army.missions.sections import mission_sides
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 
+def _starting_morale(table: Battle, side: Side) -> int:
+    return max(1, army_of(table, side.id).morale + table.scenario.side(side.id).standing)
+
+
 def open_campaign(table: Battle) -> Procedure[None]:
     player = mission_sides(table)[0]
     table.begin_phase("campaign")
     for side in mission_sides(table):
-        table.set(
-            side,
-            t.MORALE,
-            max(1, army_of(table, side.id).morale + table.scenario.side(side.id).standing),
-        )
+        table.set(side, t.MORALE, _starting_morale(table, side))
     settle_world(table)
     for side in mission_sides(table):
         roll_investment(table, side)
@@ -75,7 +75,7 @@ def close_mission(table: Battle, result: Result) -> Procedure[None]:
         len(table.state.missions)
         >= table.scenario.campaign_months * table.scenario.charts.campaign.missions_a_month
     ):
-        _end(table, "", "out-of-months")
+        _end(table, _ahead(table), "out-of-months")
     following = "defend" if player[t.EVAC_DENIED] else following
     table.clear(table.state, t.TURN_ORDER, t.SECTIONS, t.RECONNOITRED, t.LEFT_EARLY, t.HOLES_OPENED)
     table.clear(
@@ -130,6 +130,19 @@ def _test_morale(table: Battle, winner: Side, mission: str) -> str:
     table.add(loser, t.MORALE, after.loser_morale)
     table.add(loser, t.INVESTMENT_LOST, -after.loser_investment)
     return after.next
+
+
+def _ahead(table: Battle) -> str:
+    """The side whose morale has fared better, or else the one that has won more missions."""
+    first, second = mission_sides(table)
+    ours, theirs = (
+        (
+            side[t.MORALE] - _starting_morale(table, side),
+            sum(side.id in result.winners for result in table.state.missions),
+        )
+        for side in (first, second)
+    )
+    return "" if ours == theirs else first.id if ours > theirs else second.id
 
 
 def _end(table: Battle, winner: str, reason: str) -> None:
