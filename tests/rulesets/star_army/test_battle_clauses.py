@@ -25,6 +25,7 @@ from tests.rulesets.star_army.positions import (
 )
 
 EVEN = {"SA-082": [1], "SA-084": [1], "SA-085": [1], "SA-048": [1]}
+KILL = {"SA-071": [6], "SA-073": [1]}
 STAR = {"star": True, "leaders": 1, "leader_rep": 5}
 
 
@@ -199,3 +200,103 @@ def test_a_jump_clears_a_mine_unless_it_lands_there(y, set_off):
     mines = {"mines": [{"weapon": "anti-personnel-mine", "at": (50, 20)}]}
     drill = battle(unit("a", BTA, (50, 10)), theirs=mines).do("jump", to=at(50, y))
     assert (not areas(drill, "mine")) == set_off
+
+
+@pytest.mark.rule("SA-047")
+@pytest.mark.parametrize(("terrain", "tests"), [([], 1), ([area("wall", 52.2, 19, 0.1, 4)], 0)])
+def test_man_down_needs_sight_of_the_casualty(terrain, tests):
+    blue = [unit("b", RIFLE, (50, 21)), unit("c", RIFLE, (54.5, 21))]
+    drill = battle(unit("a", LASER, (50, 10)), blue, terrain=terrain, dice=KILL)
+    assert len(drill.do("fire", target="b.1").rolls("SA-047")) == tests
+
+
+@pytest.mark.rule("SA-048")
+def test_exactly_half_strength_is_not_under_half():
+    drill = battle(
+        unit("a", LASER, (50, 10)),
+        unit("b", RIFLE, *row(4, 21)),
+        dice=KILL | {"SA-047": [6], "SA-048": [1]},
+    )
+    drill = arranged(drill, ("b.4", t.STATUS, "out-of-the-fight")).do("fire", target="b.1")
+    assert drill.default().decision.kind == "parting-shot"
+    drill.do("hold-fire")
+    assert sorted(fate(drill, key) for key in ("b.2", "b.3")) == ["fit", "left"]
+
+
+@pytest.mark.rule("SA-035")
+def test_a_leader_adds_nothing_to_in_sight():
+    drill = duel(apart=20, terrain=[area("wall", 40, 14, 11, 0.5)], b={"leaders": 1})
+    drill.do("move", path=at(58, 10))
+    assert (thrown(drill, "SA-045"), thrown(drill, "SA-035")) == ([2], [])
+
+
+@pytest.mark.rule("SA-071")
+@pytest.mark.parametrize(("face", "dead"), [(4, 1), (5, 2), (6, 3)])
+def test_each_later_target_is_harder_to_hit(face, dead):
+    drill = battle(
+        unit("a", PDF, (50, 10)),
+        unit("b", RIFLE, *row(3, 21, apart=1.2)),
+        always=EVEN | KILL | {"SA-071": [face]},
+    )
+    drill.do("fire", target="b.1")
+    assert [fate(drill, f"b.{number}") for number in (1, 2, 3)].count("dead") == dead
+
+
+@pytest.mark.rule("SA-071")
+@pytest.mark.parametrize(("face", "result"), [(5, "fit"), (6, "dead")])
+def test_snap_fire_misses_on_nine(face, result):
+    drill = duel(dice={"SA-046": [1, 6], "SA-071": [2, face, 2, 2], "SA-073": [1]})
+    assert fate(drill.do("fire"), "a.1") == result
+
+
+@pytest.mark.rule("SA-101")
+@pytest.mark.parametrize(("terrain", "rep"), [([], 4), ([area("rocks", 47, 20, 6, 4)], 3)])
+def test_cover_costs_a_tank_hunter_a_point_of_rep(terrain, rep):
+    drill = duel(
+        PDF, "hishen-medium-tank", a={"assets": ["law"]}, terrain=terrain, always={"SA-101": [6]}
+    )
+    assert needed(drill.do("fire"), "SA-101") == [rep]
+
+
+@pytest.mark.rule("SA-087")
+@pytest.mark.parametrize(("choice", "dice"), [("drop", 9), ("keep", 7)])
+def test_keeping_the_wounded_costs_two_dice_in_melee(choice, dice):
+    drill = battle(
+        unit("a", PDF, (50, 10), armour="soft"), unit("b", PDF, *row(2, 15)), always=EVEN
+    )
+    drill = arranged(drill, ("b.2", t.STATUS, "out-of-the-fight"), ("b.1", t.CARRYING, "b.2"))
+    assert thrown(drill.do("charge").do("choose", choice=choice), "SA-084")[1] == dice
+
+
+@pytest.mark.rule("SA-106")
+@pytest.mark.parametrize(("trucks", "result"), [(2, "left"), (3, "fit")])
+def test_only_the_last_of_a_platoon_flees_a_crisis(trucks, result):
+    red, blue = (
+        unit("a", PDF, (50, 10), assets=["law"]),
+        unit("b", "pdf-truck", *row(trucks, 21, apart=3)),
+    )
+    drill = battle(red, blue, always={"SA-101": [1], "SA-103": [1], "SA-106": [6]})
+    assert fate(drill.do("fire", target="b.1"), "b.2") == result
+
+
+@pytest.mark.rule("SA-078")
+@pytest.mark.parametrize(("y", "result"), [(11.4, "dead"), (12, "fit")])
+def test_a_grenade_dropped_over_a_wall_lands_on_one_pass(y, result):
+    always = {"SA-076": [1], "SA-073": [1], "SA-080": [6]}
+    drill = duel(
+        PDF,
+        apart=2.5,
+        terrain=[area("wall", 45, 10.6, 10, 0.3)],
+        dice={"SA-078": [1, 6]},
+        always=always,
+    )
+    assert fate(drill.do("ready-grenade").do("fire-at-spot", at=at(50, y))) == result
+
+
+@pytest.mark.rule("SA-115")
+@pytest.mark.parametrize(("firepower", "tests"), [(3, 1), (4, 0)])
+def test_dice_equal_to_firepower_are_effective(firepower, tests):
+    drill = duel(
+        PDF, "small-bunker", b={"firepower": firepower, "armour": "hard"}, always={"SA-115": [6]}
+    )
+    assert len(drill.do("fire").rolls("SA-115")) == tests
