@@ -69,7 +69,8 @@ def lay_out(table: Battle) -> Procedure[None]:
             or scenario.options.random_events
         ):
             roll_investment(table, side)
-        table.set(side, t.TACTICS, tactics or "attack")
+        if not mission:
+            table.set(side, t.TACTICS, tactics or "attack")
     _lay_scenery(table)
     if mission:
         yield from brief(table)
