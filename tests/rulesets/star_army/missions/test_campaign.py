@@ -365,3 +365,10 @@ def test_the_order_of_what_follows_a_mission():
 def test_intel_level_is_rolled_once_a_campaign():
     drill = played(campaign()).skip_to("orders")
     assert (len(drill.rolls("SA-138")), needed(drill, "SA-139")[::2]) == (1, [6, 6])
+
+
+@pytest.mark.rule("SA-174")
+def test_stranded_iss_fail_and_must_defend():
+    drill = campaign(ours={"army": "iss", "world": "contesting"}, weather="terrible")
+    played(drill.do("call-evac"))
+    assert (drill.state.missions[0].reason, drill.state[t.MISSION]) == ("stranded", "defend")

@@ -590,3 +590,27 @@ def test_a_non_player_rolls_its_objective_in_secret(ours, face, aim):
 def test_a_defence_is_won_when_the_last_marker_is_gone():
     result = contact({"SA-145": [6, 6]}, "defend").do("done").game.result
     assert (result.winners, result.reason) == (("red",), "line-held")
+
+
+@pytest.mark.rule("SA-177")
+def test_a_bug_hole_shifts_from_a_closed_section():
+    dice = {"SA-130": [1, 1], "SA-037": [1, 6], "SA-176": [1, 1], "SA-177": [6, *[1] * 8, 2]}
+    drill = swarmed(dice, terrain=[], markers=0, always={"SA-130": CLEAR, "SA-131": [1]})
+    assert [hole.outline.centre for hole in areas(drill, "bug-hole")] == [at(18, 30)]
+
+
+@pytest.mark.rule("SA-143")
+def test_a_marker_starts_behind_cover_if_its_section_has_any():
+    drill = mission("patrol", terrain=[area("rocks", 16, 31, 4, 2)], dice={"SA-143": [2]})
+    (marker,) = pieces(drill, "blue", "marker")
+    assert marker.at.y > 32_000
+
+
+@pytest.mark.rule("SA-144")
+def test_a_marker_advances_by_way_of_cover():
+    terrain = [area("rocks", 0, 6, 36, 2), area("rocks", 21, 23, 3, 3)]
+    drill = mission("patrol", terrain=terrain, dice={"SA-143": [2, 4, 4], "SA-144": [1, 6, 3]})
+    assert (
+        areas(drill, "rocks")[1].outline.distance_to(drill.do("done").piece("blue.pef-1.1").at)
+        <= 1000
+    )

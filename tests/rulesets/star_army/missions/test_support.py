@@ -591,3 +591,66 @@ def test_a_pilot_who_evades_counts_one_rep_lower_next_time():
     blue = [unit("b", RIFLE, (22, 2), rep=2), unit("c", RIFLE, (22, 8), rep=2)]
     drill = flown_in({"SA-172": [3, 3, 1, *[6] * 12], "SA-037": [3, 6]}, theirs={"units": blue})
     assert thrown(drill, "SA-172")[2:] == [2, 5, 2, 4]
+
+
+@pytest.mark.rule("SA-165")
+@pytest.mark.parametrize(("enemy", "dice", "dead"), [(4, 2, 2), (5, 1, 2)])
+def test_a_weaker_side_bombs_with_one_die_and_half_its_investment_rounded_up(enemy, dice, dead):
+    drill = battle(
+        unit("a", LASER, (100, 10)),
+        [unit(f"b{n}", RIFLE, (70 + 10 * n, 100)) for n in range(6)],
+        ours={"investment": 3},
+        theirs={"investment": enemy},
+        options={"reinforcements": True, "ungated_reinforcements": True},
+        dice={"SA-037": [4, 3], "SA-161": [1, 1], "SA-162": [2], "SA-165": [1, 6]},
+        always=OFF_BOARD,
+    ).skip_to("orders")
+    assert (thrown(drill, "SA-165"), 7 - len(pieces(drill, "blue", "infantry"))) == ([dice], dead)
+
+
+@pytest.mark.rule("SA-156")
+def test_a_sniper_favours_a_special_weapon():
+    red = unit("a", LASER, *row(2, 50), assets=["plasma-gun"])
+    assert fate(event(1, {"SA-156": [3, 3, 4]}, red), "a.2") == "dead"
+
+
+@pytest.mark.rule("SA-157")
+def test_a_gun_team_in_a_spider_hole_fires_and_does_not_charge():
+    drill = event(3, {"SA-157": [1, 1, 6]})
+    assert "heavy-machine-gun" in [attack.weapon for attack in drill.events(events.AttackMade)]
+    assert (len(units(drill, "blue", "team")[0].pieces), drill.rolls("SA-084")) == (3, [])
+
+
+@pytest.mark.rule("SA-160")
+@pytest.mark.parametrize(
+    ("faces", "result"), [([1, 1, 3], "dead"), ([1, 1, 4], "out-of-the-fight"), ([1, 6], "stunned")]
+)
+def test_the_occupants_of_a_building_that_collapses(faces, result):
+    red = [unit("a", LASER, (100, 96)), unit("c", LASER, *row(2, 110, 110), rep=1)]
+    drill = battle(
+        red,
+        terrain=[area("building", 98, 98, 3, 3)],
+        ours={"investment": 3},
+        theirs={"seats": [], "investment": 3},
+        options={"random_events": True},
+        dice={"SA-037": [3, 2, 3, 3, 1, 2], "SA-160": [3, 3, *faces]},
+        always=OFF_BOARD | {"SA-155": [6], "SA-112": [1], "SA-049": [1]},
+    )
+    drill.dice("SA-155", 1, 6, 6).do("enter")
+    while not drill.rolls("SA-160"):
+        drill.default()
+    assert fate(drill, "a.1") == result
+
+
+@pytest.mark.rule("SA-161")
+def test_a_reinforcing_marker_avoids_a_section_that_the_enemy_holds():
+    drill = mission(
+        "patrol",
+        unit("a", LASER, (30, 30)),
+        markers=0,
+        terrain=[area("rocks", 23, 0, 2, 36)],
+        theirs={"investment": 4},
+        options={"reinforcements": True},
+        dice={"SA-037": [3, 4], "SA-161": [1, 1, 3]},
+    )
+    assert [p.at for p in pieces(drill, "blue", "marker")] == [at(18, 30)]

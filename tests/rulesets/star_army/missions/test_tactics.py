@@ -235,3 +235,45 @@ def test_a_defending_tank_gets_behind_cover():
         "defend", tank, terrain=[area("rocks", 52, 78, 10, 3)], dice={"SA-154": [1, 1]}
     )
     assert drill.piece("b.1").at.x > 52_000
+
+
+@pytest.mark.rule("SA-154")
+def test_an_attacking_tank_that_is_fired_on_makes_for_cover():
+    def ends_at(fires):
+        drill = battle(
+            unit("a", LASER, (50, 70), assets=["law"]),
+            unit("b", "hishen-medium-tank", (50, 90)),
+            terrain=[area("rocks", 51.5, 83, 10, 2)],
+            theirs={"seats": [], "tactics": "attack"},
+            always={
+                "SA-181": [1],
+                "SA-154": [1],
+                "SA-101": [1],
+                "SA-103": [6],
+                "SA-104": [1],
+                "SA-073": [6],
+            },
+        )
+        return (drill.do("fire") if fires else drill).skip_to(turn=2).piece("b.1").at
+
+    assert ends_at(fires=False).y < 80_000
+    sheltered = ends_at(fires=True)
+    assert sheltered.x > 51_500
+    assert sheltered.y > 83_000
+
+
+@pytest.mark.rule("SA-150")
+@pytest.mark.parametrize(("count", "rolls"), [(4, 2), (3, 1)])
+def test_defenders_with_twice_the_numbers_roll_for_a_flank(count, rolls):
+    drill = enemy_turn("defend", unit("b", RIFLE, *row(count, 40)), always={"SA-150": [1]})
+    assert len(drill.rolls("SA-150")) == rolls
+
+
+@pytest.mark.rule("SA-152")
+@pytest.mark.parametrize(("faces", "tactics"), [([3, 3], "patrol"), ([3, 4], "withdraw")])
+def test_what_a_patrol_does_once_it_has_beaten_the_enemy_off(faces, tactics):
+    red = [unit("a", LASER, *row(2, 10)), unit("c", LASER, (198.5, 3))]
+    drill = enemy_turn("patrol", red=red, dice={"SA-152": faces}, always={"SA-150": [1]})
+    for key in ("a.1", "a.2"):
+        drill.table.remove(drill.piece(key), "left", "")
+    assert drill.skip_to(turn=3).state.sides["blue"][t.TACTICS] == tactics

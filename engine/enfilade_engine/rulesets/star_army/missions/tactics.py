@@ -14,6 +14,7 @@ from enfilade_engine.rulesets.star_army.battle.dice import (
 )
 from enfilade_engine.rulesets.star_army.battle.figures import (
     among,
+    fighters,
     foes,
     head_count,
     is_vehicle,
@@ -81,10 +82,18 @@ class Tactics:
         ] or self.enemies
         return (nearest_to(self.leader.at, quarry) if quarry else None), ""
 
+    def _has_beaten_off_the_enemy(self) -> bool:
+        sight = Sight(self.table)
+        return not any(
+            within(piece, foe, self.rules.diversion) or sight.sees(piece, foe, turning=True)
+            for piece in fighters(self.table, self.side.id)
+            for foe in self.enemies
+        )
+
     def _patrol(self) -> None:
         """SA-152."""
         table, side = self.table, self.side
-        if side[t.AFTER_CONTACT] and not self.enemies:
+        if side[t.AFTER_CONTACT] and self._has_beaten_off_the_enemy():
             table.set(side, t.TACTICS, side[t.AFTER_CONTACT])
             table.clear(side, t.AFTER_CONTACT)
         elif side[t.TACTICS] == "patrol" and self.sees_enemy():
