@@ -14,7 +14,7 @@ each_ruleset = pytest.mark.parametrize("ruleset", ruleset_names())
 BITES = {
     "one-page": ("personal_saves.medium", 2, "OP-18"),
     "prophecy": ("fire.direct", 5, "PW-43"),
-    "sol-prime": ("size_to_hit.normal", 3, "SP-28"),
+    "sol-prime": ("paces.stationary", 3, "SP-28"),
     "star-army": ("melee.charge_in_cover", 0, "SA-082"),
     "railgun": ("weapons.medium-railgun.long", -3, "RG-55"),
 }
