@@ -11,6 +11,7 @@ from enfilade_engine import (
     get_bot,
     load_scenario,
     new_game,
+    open_game,
     parse_scenario,
     play_out,
     ruleset_names,
@@ -62,7 +63,9 @@ def test_attack(rate, ruleset):
             command = BOT(Situation(game))
             option = game.decision.option(command.verb)
             if option.verb.role == "attack" and option.trial:
-                attacks.append((option.trial, game.decision.accept(command), game.state.copy()))
+                paused = open_game(game.secret, game.records)
+                trial = paused.decision.option(command.verb).trial
+                attacks.append((trial, paused.decision.accept(command), paused.state))
             game.submit(command)
 
     def resolve():

@@ -1,7 +1,9 @@
 import pytest
 
+from enfilade_engine.odds import odds_of
 from enfilade_engine.scenarios import as_toml
 from enfilade_service import Client, ServiceError, Settings, command, serving_in_thread
+from enfilade_service.api import playing
 
 
 def side(name, edge, y):
@@ -56,3 +58,15 @@ def test_the_other_side_cannot_ask(seats):
     with pytest.raises(ServiceError) as refused:
         seats[1].preview(FIRE, with_odds=True)
     assert refused.value.code == "not-your-turn"
+
+
+def test_odds_are_those_of_the_position_asked_about_though_play_goes_on(seats, monkeypatch):
+    red, _ = seats
+
+    def overtaken(*arguments):
+        red.submit(red.decision().id, command("aim"))
+        return odds_of(*arguments)
+
+    monkeypatch.setattr(playing, "odds_of", overtaken)
+    outcomes = red.preview(FIRE, with_odds=True).odds.outcomes
+    assert [outcome.chance.fraction for outcome in outcomes] == ["7/12", "5/12"]

@@ -166,7 +166,7 @@ def test_a_rule_that_raises_is_a_clear_refusal_and_changes_nothing(client, monke
 def test_a_rule_that_raises_while_odds_are_reckoned_is_a_clear_refusal(client, monkeypatch):
     game = sandbox(client)["referee"]
     play_default(game)
-    monkeypatch.setattr(playing, "prepare_odds", lambda *_: lambda effort: 1 / 0)
+    monkeypatch.setattr(playing, "odds_of", lambda *_: 1 / 0)
     assert refusal(game.preview, command("aim"), with_odds=True) == (
         "FAILED_PRECONDITION",
         "rules-failed",

@@ -10,10 +10,10 @@ import msgspec
 from enfilade.v1 import decisions_pb2, games_pb2, table_pb2
 from enfilade.v1 import referee_pb2 as rpc
 from enfilade.v1.decisions_pb2 import StandingOrder
-from enfilade_engine import REFEREE, Refusal
+from enfilade_engine import REFEREE, Refusal, open_game
 from enfilade_engine.kernel import suggestion
 from enfilade_engine.kernel.vocabulary import PieceRole
-from enfilade_engine.odds import Effort, prepare_odds
+from enfilade_engine.odds import Effort, odds_of
 from enfilade_service.api.calls import Call, checked_version, text
 from enfilade_service.hosting import consent
 from enfilade_service.hosting.autoplay import has_immediate_move
@@ -71,9 +71,14 @@ async def preview_command(call: Call, request: rpc.PreviewCommandRequest) -> dec
             raise Refusal("not-your-turn", f"The game is waiting for {decision.seat}.")
         command = command_from(request.command)
         message = preview_message(decision.preview(command))
-        reckon = prepare_odds(hosted.game, command) if request.with_odds and message.legal else None
+        if not (request.with_odds and message.legal):
+            return message
+        # The game may be played on while another thread reckons, so that thread gets its own.
+        twin = open_game(hosted.game.secret, hosted.game.records)
     with rule_failures(access.game_id):
-        if reckon and (odds := await asyncio.wrap_future(_RECKONER.submit(reckon, _ODDS_EFFORT))):
+        if odds := await asyncio.wrap_future(
+            _RECKONER.submit(odds_of, twin, command, _ODDS_EFFORT)
+        ):
             message.odds.CopyFrom(odds_message(odds))
     return message
 
