@@ -12,7 +12,7 @@ from enfilade_engine import Point, State
 from enfilade_engine.kernel import ONE, Value, Vocabulary
 from enfilade_engine.kernel import events as e
 from enfilade_engine.kernel.entities import Entity
-from enfilade_engine.kernel.geometry.bases import Base
+from enfilade_engine.kernel.geometry.shapes import Base
 from enfilade_replays.luck import chance_of, luck_of, passing_dice
 from enfilade_replays.narration import narrate, result_text
 from enfilade_replays.replay import Replay, given_events

@@ -1,13 +1,11 @@
 """A bot that knows only what it is offered. It leans towards the enemy, to get a fight."""
 
 from collections import Counter
-from contextlib import suppress
 
 from enfilade_engine.bots.situation import Situation
 from enfilade_engine.kernel import (
     OBJECTIVE,
     Allocation,
-    Answer,
     Command,
     Facing,
     Number,
@@ -25,33 +23,33 @@ from enfilade_engine.kernel import (
 )
 
 _ATTEMPTS = 8
-_APPETITE = {"attack": 40, "assault": 24, "move": 16, "select": 16, "support": 12, "deploy": 12}
-_RELUCTANCE = {"pass": 2, "withdraw": 1}
+_APPETITE = {
+    "attack": 40, "assault": 24, "move": 16, "select": 16, "support": 12, "deploy": 12, "pass": 2,
+    "withdraw": 1,
+}  # fmt: skip
 _USUAL_APPETITE = 5
 
 
 def random_bot(situation: Situation) -> Command:
     options = situation.decision.options
-    appetites = {**_APPETITE, **_RELUCTANCE}
-    weights = [4 * appetites.get(option.verb.role, _USUAL_APPETITE) for option in options]
+    weights = [4 * _APPETITE.get(option.verb.role, _USUAL_APPETITE) for option in options]
     for _ in range(_ATTEMPTS):
         (index,) = situation.random.choices(range(len(options)), weights)
-        with suppress(Refusal):
+        try:
             return random_command(situation, options[index])
-        weights[index] = weights[index] // 2 + 1
+        except Refusal:
+            weights[index] = weights[index] // 2 + 1
     return situation.decision.default
 
 
 def random_command(situation: Situation, option: Option) -> Command:
     """Fills in the option at random, and raises a `Refusal` if that proves illegal."""
-    answer = Answer(option.verb)
-    for slot in option.slots_for(answer):
+
+    def argument_for(slot: Slot) -> object:
         keeps_default = slot.default is not None and situation.random.randrange(8) > 0
-        argument = slot.default if keeps_default else _argument(situation, option, slot)
-        answer.arguments[slot.name] = slot.accept(argument)
-    if option.check:
-        option.check(answer)
-    return answer.command
+        return slot.default if keeps_default else _argument(situation, option, slot)
+
+    return situation.decision.compose(option, argument_for)
 
 
 def _argument(situation: Situation, option: Option, slot: Slot) -> object:
@@ -81,7 +79,7 @@ def _argument(situation: Situation, option: Option, slot: Slot) -> object:
 
 def _enemy_positions(situation: Situation) -> list[Point]:
     side, pieces = situation.decision.side, situation.view.pieces.values()
-    return [piece.at for piece in pieces if piece.on_table and piece.side != side]
+    return [piece.at for piece in pieces if piece.side != side and piece.on_table]
 
 
 def _spot(situation: Situation, slot: Spot, *, aimed: bool) -> Point:

@@ -1,7 +1,6 @@
 """What a bot is told, and how it is asked."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -9,6 +8,7 @@ from enfilade_engine.kernel.decisions import Command, Decision
 from enfilade_engine.kernel.enumeration import RandomDice
 from enfilade_engine.kernel.events import DiceRolled, PhaseBegun
 from enfilade_engine.kernel.game import Game
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.kernel.records import OUT_OF_TURN, Record, line_to
 from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.state import State
@@ -26,7 +26,7 @@ class Situation:
         self.decision: Decision = game.pending()
         self._game = game
 
-    @cached_property
+    @lazy
     def view(self) -> State:
         return self._game.view(self.decision.side)
 
@@ -34,13 +34,13 @@ class Situation:
     def ruleset(self) -> AnyRuleset:
         return self._game.ruleset
 
-    @cached_property
+    @lazy
     def table(self) -> Table[Any]:
         """The view with its terrain, charts and profiles, to read and measure but not to change."""
         scenario = scenario_known_to(self._game.scenario, self.decision.side)
         return Table(scenario, self.view, RandomDice(self.random))
 
-    @cached_property
+    @lazy
     def recent_commands(self) -> list[Command]:
         """The seat's own, latest first, since the last roll, phase or command of another seat."""
         commands = []
@@ -59,7 +59,7 @@ class Situation:
     def odds(self, command: Command, effort: Effort | None = None) -> Odds | None:
         return odds_of(self._game, command, effort)
 
-    @cached_property
+    @lazy
     def random(self) -> Random:
         return Random(self._game.stream_seed(self.decision.seat))
 

@@ -22,9 +22,6 @@ from enfilade_engine.kernel.entities import Area, Entity, Piece, Side, Unit
 from enfilade_engine.kernel.events import Modifier, Result, Trigger
 from enfilade_engine.kernel.geometry.bases import (
     TOUCHING,
-    Base,
-    Footprint,
-    Placed,
     crossed_by,
     gap,
     gap_to_outline,
@@ -40,7 +37,6 @@ from enfilade_engine.kernel.geometry.bases import (
 )
 from enfilade_engine.kernel.geometry.core import divide_nearest
 from enfilade_engine.kernel.geometry.paths import (
-    Path,
     final_heading,
     first_where,
     path_length,
@@ -48,7 +44,6 @@ from enfilade_engine.kernel.geometry.paths import (
     steps_along,
 )
 from enfilade_engine.kernel.geometry.points import (
-    Point,
     bearing,
     centre_of,
     distance,
@@ -60,7 +55,8 @@ from enfilade_engine.kernel.geometry.points import (
     turn_between,
 )
 from enfilade_engine.kernel.geometry.polygons import Polygon, box, disc, rectangle, strip
-from enfilade_engine.kernel.ground import ROUNDING, Ground, Rate
+from enfilade_engine.kernel.geometry.shapes import Base, Footprint, Path, Placed, Point
+from enfilade_engine.kernel.ground import ROUNDING, Ground
 from enfilade_engine.kernel.mustering import (
     add_piece,
     deploy,
@@ -150,6 +146,7 @@ from enfilade_engine.kernel.vocabulary import (
     counter,
     marker,
 )
+from enfilade_engine.kernel.wayfinding import Rate
 
 __all__ = [
     "CHOOSE",

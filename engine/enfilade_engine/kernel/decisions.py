@@ -11,8 +11,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from enfilade_engine.kernel.events import Modifier, Trigger
-from enfilade_engine.kernel.geometry.paths import Path
-from enfilade_engine.kernel.geometry.points import Point
+from enfilade_engine.kernel.geometry.shapes import Path, Point
 from enfilade_engine.kernel.refusals import Refusal, suggestion
 from enfilade_engine.kernel.slots import Route, Slot
 from enfilade_engine.kernel.vocabulary import Verb
@@ -53,7 +52,9 @@ class Answer:
 
     @property
     def command(self) -> Command:
-        return Command(self.verb.name, self.arguments)
+        # Shares are the one kind of argument that could be changed in place.
+        arguments = {k: v.copy() if type(v) is dict else v for k, v in self.arguments.items()}
+        return Command(self.verb.name, arguments)
 
 
 Procedure = Generator["Decision", Answer, T]
@@ -125,6 +126,7 @@ class Decision:
     trigger: Trigger | None = None
     barred: Mapping[str, Refusal] | None = None
     """Why verbs that a player might expect are not on offer."""
+    _composed: Answer | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def default(self) -> Command:
@@ -140,7 +142,24 @@ class Decision:
         offered = suggestion(verb, (option.verb.name for option in self.options))
         raise Refusal("not-offered", f"{verb[:100]!r} is not an option now. {offered}", self.rule)
 
+    def compose(self, option: Option, argument_for: Callable[[Slot], object]) -> Command:
+        """Fills in one of its options slot by slot, and raises a `Refusal` if that proves illegal.
+
+        The command need not be checked a second time when it is submitted.
+        """
+        answer = Answer(option.verb)
+        for slot in option.slots_for(answer):
+            answer.arguments[slot.name] = slot.accept(argument_for(slot))
+        if option.check:
+            option.check(answer)
+        if any(option is offered for offered in self.options):
+            self._composed = answer
+        return answer.command
+
     def accept(self, command: Command) -> Answer:
+        known, self._composed = self._composed, None
+        if known and known.verb.name == command.verb and known.arguments == command.arguments:
+            return known
         answer, _, missing = self._fill(command)
         if missing:
             rule = missing.rule or self.option(command.verb).rule or self.rule
@@ -160,7 +179,7 @@ class Decision:
         return Preview(answer, open_slots=left_out, estimate=estimate)
 
     def _fill(self, command: Command) -> tuple[Answer, list[Slot], Slot | None]:
-        option = self.option(command.verb)
+        option, self._composed = self.option(command.verb), None
         answer = Answer(option.verb)
         filled: list[Slot] = []
         try:

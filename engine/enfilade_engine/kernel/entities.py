@@ -3,14 +3,13 @@
 Only the fold changes them. A reference stays live for as long as a procedure runs.
 """
 
-from typing import Self
+from typing import Self, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from enfilade_engine.kernel.geometry.bases import Base, Footprint
-from enfilade_engine.kernel.geometry.points import Point
 from enfilade_engine.kernel.geometry.polygons import Polygon
+from enfilade_engine.kernel.geometry.shapes import Base, Footprint, Point
 from enfilade_engine.kernel.vocabulary import Trait, V, Value
 
 
@@ -66,13 +65,16 @@ class Piece(Entity, kw_only=True):
 
     @property
     def at(self) -> Point:
-        if self.position is None:
-            raise LookupError(f"{self.id} is not on the table")
-        return self.position
+        """The position of a piece that is known to have one."""
+        return cast(Point, self.position)
 
     def footprint(self, at: Point, facing: int | None = None) -> Footprint:
         """Where its base would lie at another place."""
         return Footprint(at, self.base, self.facing if facing is None else facing)
+
+
+# Rules read it more than anything else, so it is the field itself, without the cost of a call.
+Piece.at = Piece.position  # type: ignore[assignment, method-assign]
 
 
 class Area(Entity, kw_only=True):

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from enfilade_engine.kernel.entities import Area, Piece, Side, Unit
-from enfilade_engine.kernel.geometry.points import Point
+from enfilade_engine.kernel.geometry.shapes import Point
 from enfilade_engine.kernel.vocabulary import Value
 
 PROSE_FIELDS = frozenset({"prompt", "purpose", "outcome", "text", "description", "name"})

@@ -6,8 +6,9 @@ from enfilade_engine.kernel.asking import ask
 from enfilade_engine.kernel.decisions import Answer, Command, Option, Procedure
 from enfilade_engine.kernel.entities import Area, Piece, Unit
 from enfilade_engine.kernel.events import PieceAdded, UnitFormed
-from enfilade_engine.kernel.geometry.points import Point, distance
+from enfilade_engine.kernel.geometry.points import distance
 from enfilade_engine.kernel.geometry.polygons import Polygon, box, disc
+from enfilade_engine.kernel.geometry.shapes import Point
 from enfilade_engine.kernel.placement import Allowed, anywhere, arrange, edge_zone, spots_around
 from enfilade_engine.kernel.plans import INWARD, AreaPlan, Scenario, SidePlan, UnitPlan, slug
 from enfilade_engine.kernel.quantities import ONE

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import isqrt
 
 from enfilade_engine.kernel.entities import Piece
-from enfilade_engine.kernel.geometry.bases import Footprint, Placed, overlap
-from enfilade_engine.kernel.geometry.paths import Path, final_heading, path_length, split_path
-from enfilade_engine.kernel.geometry.points import Point, distance, offset
+from enfilade_engine.kernel.geometry.bases import near_point, overlap
+from enfilade_engine.kernel.geometry.paths import final_heading, path_length, split_path
+from enfilade_engine.kernel.geometry.points import offset
 from enfilade_engine.kernel.geometry.polygons import Polygon, box
+from enfilade_engine.kernel.geometry.shapes import Footprint, Path, Placed, Point
 from enfilade_engine.kernel.ground import Ground
 from enfilade_engine.kernel.plans import Scenario
 from enfilade_engine.kernel.refusals import Refusal
@@ -26,12 +27,8 @@ def has_room(footprint: Placed, others: Iterable[Placed]) -> bool:
 
 def neighbours(table: Table[Scenario], piece: Piece, reach: int) -> list[Piece]:
     """The other pieces in its side's view that it could touch after moving `reach`."""
-    at, reach = piece.at, reach + piece.base.radius
-    return [
-        other
-        for other in table.on_table(piece.side)
-        if other is not piece and distance(at, other.at) <= reach + other.base.radius
-    ]
+    near = near_point(piece.at, reach + piece.base.radius, table.on_table(piece.side))
+    return [other for other in near if other is not piece]
 
 
 def require_room(footprint: Placed, others: Iterable[Piece], rule: str = "") -> None:
@@ -67,7 +64,7 @@ def arrange(
     if not pieces:
         return []
     moving = {piece.id for piece in pieces}
-    known = (piece for piece in table.on_table(pieces[0].side) if piece.id not in moving)
+    known = [piece for piece in table.on_table(pieces[0].side) if piece.id not in moving]
     taken: list[Placed] = list(known if others is None else others)
     across = max(piece.base.width for piece in pieces) + spacing
     along = max(piece.base.depth or piece.base.width for piece in pieces) + spacing
@@ -120,8 +117,7 @@ def stop_where_free(
 ) -> Path:
     """The path, cut back until its end is allowed and clear of the others."""
     length = path_length(path)
-    reach = length + piece.base.radius
-    near = [other for other in others if distance(path[0], other.at) <= reach + other.base.radius]
+    near = near_point(path[0], length + piece.base.radius, others)
     for kept in range(length, 0, -max(piece.base.inner_radius, length // 16, 1)):
         part = split_path(path, kept)[0]
         footprint = piece.footprint(part[-1], final_heading(part, piece.facing))

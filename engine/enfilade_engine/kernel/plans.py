@@ -10,9 +10,8 @@ from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
-from enfilade_engine.kernel.geometry.bases import Base
-from enfilade_engine.kernel.geometry.points import Point
 from enfilade_engine.kernel.geometry.polygons import Polygon, box, disc, strip
+from enfilade_engine.kernel.geometry.shapes import Base, Point
 from enfilade_engine.kernel.quantities import (
     FARTHEST,
     ONE,

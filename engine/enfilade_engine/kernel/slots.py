@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from enfilade_engine.kernel.entities import Entity
-from enfilade_engine.kernel.geometry.paths import Path, path_length, split_path
-from enfilade_engine.kernel.geometry.points import Point, distance
+from enfilade_engine.kernel.geometry.paths import path_length, split_path
+from enfilade_engine.kernel.geometry.points import distance
 from enfilade_engine.kernel.geometry.polygons import Polygon
+from enfilade_engine.kernel.geometry.shapes import Path, Point
 from enfilade_engine.kernel.ground import ROUNDING, Ground
 from enfilade_engine.kernel.quantities import FARTHEST, decimal
 from enfilade_engine.kernel.refusals import Refusal, suggestion
@@ -58,6 +59,8 @@ class Slot(ABC):
         return Refusal(code, message, self.rule)
 
     def _read(self, argument: object, kind: type[T], wanted: str) -> T:
+        if type(argument) is kind:
+            return argument
         try:
             return msgspec.convert(argument, kind)
         except msgspec.ValidationError:
@@ -78,7 +81,7 @@ class _Choosing(Slot):
 
     @property
     def values(self) -> list[str]:
-        return [value_of(choice) for choice in self.choices]
+        return [c if isinstance(c, str) else value_of(c) for c in self.choices]
 
     def _require_offered(self, chosen: Sequence[str]) -> None:
         values = self.values
@@ -203,7 +206,13 @@ class Route(Slot):
     """Which rule to cite for a barred path, if that depends on what bars it."""
 
     def accept(self, argument: object) -> Path:
-        path = self._path(argument)
+        if isinstance(argument, dict) and list(argument) == ["toward"]:
+            if path := self.toward(self._point(argument["toward"])):
+                return path
+            raise self._refuse("no-route", "No legal move leads that way.")
+        return self._checked(self._path(argument))
+
+    def _checked(self, path: Path) -> Path:
         cost = self.ground.cost(path)
         if cost is None:
             rule = self.barring_rule(path) if self.barring_rule else self.rule
@@ -221,20 +230,21 @@ class Route(Slot):
         length = path_length(path)
         for eighths in range(8, 0, -1):
             try:
-                return self.accept(split_path(path, length * eighths // 8)[0])
+                return self._checked(_without_repeats(split_path(path, length * eighths // 8)[0]))
             except Refusal:
                 continue
         return None
 
     def _path(self, argument: object) -> Path:
-        if isinstance(argument, dict) and list(argument) == ["toward"]:
-            if path := self.toward(self._point(argument["toward"])):
-                return path
-            raise self._refuse("no-route", "No legal move leads that way.")
         if isinstance(argument, list | tuple) and argument and not isinstance(argument[0], int):
             if len(argument) > MOST_PATH_POINTS:
                 raise Refusal("too-large", f"A path has at most {MOST_PATH_POINTS} points.")
-            points = [self.start, *map(self._point, argument)]
-            return tuple([p for i, p in enumerate(points) if i == 0 or p != points[i - 1]])
+            return _without_repeats((self.start, *map(self._point, argument)))
         goal = self._point(argument)
         return self.ground.find(self.start, goal, self.allowance) or (self.start, goal)
+
+
+def _without_repeats(path: Path) -> Path:
+    if len(path) == 2:
+        return path[:1] if path[0] == path[1] else path
+    return tuple([p for i, p in enumerate(path) if i == 0 or p != path[i - 1]])

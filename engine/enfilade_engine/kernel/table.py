@@ -14,9 +14,10 @@ from enfilade_engine.kernel import events as e
 from enfilade_engine.kernel.dice import Dice
 from enfilade_engine.kernel.entities import Area, Entity, Piece, Side, Unit
 from enfilade_engine.kernel.fold import APPLY
-from enfilade_engine.kernel.geometry.paths import Path, final_heading
-from enfilade_engine.kernel.geometry.points import Point
+from enfilade_engine.kernel.geometry.paths import final_heading
 from enfilade_engine.kernel.geometry.polygons import Polygon, box
+from enfilade_engine.kernel.geometry.shapes import Path, Point
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.kernel.plans import Scenario
 from enfilade_engine.kernel.state import State
 from enfilade_engine.kernel.terrain import Terrain
@@ -24,6 +25,10 @@ from enfilade_engine.kernel.vocabulary import Trait, V, Value
 
 S_co = TypeVar("S_co", bound=Scenario, covariant=True)
 _CHANGES_TERRAIN = {e.TableLaid, e.TableCleared, e.AreaLaid, e.AreaLifted}
+_CHANGES_WHO_STANDS = {
+    e.TableCleared, e.UnitAssigned, e.UnitDisbanded, e.PieceAdded, e.PieceAssigned, e.PiecePlaced,
+    e.PieceCarried, e.PieceRemoved, e.Revealed, e.Concealed,
+}  # fmt: skip
 _INTRODUCES = {e.UnitFormed: "unit", e.PieceAdded: "piece", e.AreaLaid: "area"}
 
 
@@ -46,19 +51,17 @@ class Table(Generic[S_co]):
         self.emitted: list[e.AnyEvent] = []
         self.current_action = 0
         self._audience: tuple[str, ...] | None = None
-        self._terrain: Terrain | None = None
+        self._listed: dict[tuple[str, str | None], list[Piece]] = {}
         entities = (*self.units.values(), *self.pieces.values(), *self.areas.values())
         self._may_hide = any(entity.hidden for entity in entities)
 
     # Reading
 
-    @property
+    @lazy
     def terrain(self) -> Terrain:
         """The areas that everybody can see."""
-        if self._terrain is None:
-            public = (area for area in self.areas.values() if not area.hidden)
-            self._terrain = Terrain(self.state.width, self.state.depth, public)
-        return self._terrain
+        public = (area for area in self.areas.values() if not area.hidden)
+        return Terrain(self.state.width, self.state.depth, public)
 
     @property
     def outline(self) -> Polygon:
@@ -72,28 +75,42 @@ class Table(Generic[S_co]):
 
     def members(self, unit: Unit) -> list[Piece]:
         """Its pieces that are still in play, wherever they are."""
-        return [piece for key in unit.pieces if not (piece := self.pieces[key]).removed]
+        if (found := self._listed.get(("members", unit.id))) is None:
+            found = [piece for key in unit.pieces if not (piece := self.pieces[key]).removed]
+            self._listed["members", unit.id] = found
+        return found.copy()
 
     def standing(self, unit: Unit) -> list[Piece]:
         """Its pieces that are on the table."""
-        return [piece for piece in self.members(unit) if piece.position is not None]
+        if (found := self._listed.get(("standing", unit.id))) is None:
+            found = [piece for piece in self.members(unit) if piece.position is not None]
+            self._listed["standing", unit.id] = found
+        return found.copy()
 
     def on_table(self, known_to: str | None = None) -> list[Piece]:
         """Every piece on the table, or only those in a side's view."""
-        return [
-            piece
-            for piece in self.pieces.values()
-            if piece.position is not None
-            and not piece.removed
-            and (not piece.hidden or known_to in (None, piece.side))
-        ]
+        if (found := self._listed.get(("on table", known_to))) is None:
+            found = self._listed["on table", known_to] = [
+                piece
+                for piece in self.pieces.values()
+                if piece.position is not None
+                and not piece.removed
+                and (not piece.hidden or known_to in (None, piece.side))
+            ]
+        return found.copy()
 
     def friends(self, side: str) -> list[Piece]:
-        return [piece for piece in self.on_table() if piece.side == side]
+        if (found := self._listed.get(("friends", side))) is None:
+            found = [piece for piece in self.on_table() if piece.side == side]
+            self._listed["friends", side] = found
+        return found.copy()
 
     def enemies(self, side: str) -> list[Piece]:
         """The other sides' pieces on the table, but for hidden ones."""
-        return [piece for piece in self.on_table(side) if piece.side != side]
+        if (found := self._listed.get(("enemies", side))) is None:
+            found = [piece for piece in self.on_table(side) if piece.side != side]
+            self._listed["enemies", side] = found
+        return found.copy()
 
     def passengers(self, carrier: Piece) -> list[Piece]:
         return [piece for piece in self.pieces.values() if piece.carrier == carrier.id]
@@ -119,8 +136,13 @@ class Table(Generic[S_co]):
                 self._restrict(event, self.state.find(subject))
         APPLY[kind](self.state, event)
         self.emitted.append(event)
+        if kind in _CHANGES_WHO_STANDS:
+            self._listed.clear()
         if kind in _CHANGES_TERRAIN:
-            self._terrain = None
+            self._forget_terrain()
+
+    def _forget_terrain(self) -> None:
+        self.__dict__.pop("terrain", None)
 
     def _restrict(self, event: e.Event, entity: Entity | None) -> None:
         if entity and entity.hidden:
@@ -163,7 +185,7 @@ class Table(Generic[S_co]):
 
     def clear(self, subjects: Entity | Iterable[Entity], *cleared: Trait[Any]) -> None:
         for subject in [subjects] if isinstance(subjects, Entity) else subjects:
-            for trait in cleared:
+            for trait in cleared if subject.traits or subject.secrets else ():
                 if trait.name in subject.traits or trait.name in subject.secrets:
                     self.set(subject, trait, trait.default)
 
@@ -207,7 +229,7 @@ class Table(Generic[S_co]):
         units = {u.id: u for u in (*entities, *owners) if isinstance(u, Unit) and u.hidden}
         areas = [area for area in entities if isinstance(area, Area) and area.hidden]
         if areas:
-            self._terrain = None
+            self._forget_terrain()
         if units or pieces or areas:
             self.emit(
                 e.Revealed(
@@ -222,7 +244,7 @@ class Table(Generic[S_co]):
         if subjects := [entity.id for entity in self._with_pieces(entities) if not entity.hidden]:
             self._may_hide = True
             if any(subject in self.areas for subject in subjects):
-                self._terrain = None
+                self._forget_terrain()
             self.emit(e.Concealed(tuple(subjects)))
 
     def _with_pieces(self, entities: tuple[Unit | Piece | Area, ...]) -> Iterable[Entity]:

@@ -1,15 +1,17 @@
 """Which areas lie under a point or along a line, and what that does to sight."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from enfilade_engine.kernel.entities import Area
-from enfilade_engine.kernel.geometry.bases import Placed, rim, touches
-from enfilade_engine.kernel.geometry.core import Grid
-from enfilade_engine.kernel.geometry.points import Point, distance
+from enfilade_engine.kernel.geometry.bases import rim, touches
+from enfilade_engine.kernel.geometry.core import Grid, length_of
+from enfilade_engine.kernel.geometry.points import distance
+from enfilade_engine.kernel.geometry.shapes import Placed, Point
 
-_REMEMBERED_LINES = 512
+_REMEMBERED_LINES: Final = 512
+# A named tuple's own constructor is a Python function, and three times as slow.
+_tuple_of: Final = tuple.__new__
 
 
 class Crossing(NamedTuple):
@@ -32,6 +34,30 @@ class Stretch(NamedTuple):
     areas: tuple[Area, ...]
 
 
+class Line:
+    """A line over the terrain, with the areas known by their numbers."""
+
+    def __init__(self, length: int, inside: list[tuple[int, int, int]]) -> None:
+        self.length, self.inside = length, inside
+        self.crossings: tuple[Crossing, ...] | None = None
+        self._parts: list[tuple[int, int, int]] | None = None
+
+    def parts(self) -> list[tuple[int, int, int]]:
+        """The start and end of each stretch, and its areas as bits."""
+        if self._parts is None:
+            self._parts, start = [], 0
+            while start < self.length:
+                end, bits = self.length, 0
+                for number, entry, exit in self.inside:
+                    if entry > start:
+                        end = min(end, entry)
+                    elif exit > start:
+                        end, bits = min(end, exit), bits | 1 << number
+                self._parts.append((start, end, bits))
+                start = end
+        return self._parts
+
+
 class Terrain:
     """A fixed set of areas on a table. Every answer about a line is the same from either end."""
 
@@ -39,7 +65,8 @@ class Terrain:
         self.width, self.depth = width, depth
         self.areas = tuple(areas)
         self._grid = Grid([area.outline.ring for area in self.areas], max(width, depth))
-        self._lines: dict[tuple[int, int, int, int], tuple[Crossing, ...]] = {}
+        self._lines: dict[tuple[int, int, int, int], Line] = {}
+        self._sets: dict[int, tuple[Area, ...]] = {0: ()}
 
     def holds(self, point: Point, margin: int = 0) -> bool:
         """Whether the point is on the table, and at least `margin` from its edges."""
@@ -53,51 +80,73 @@ class Terrain:
 
     def near(self, point: Point, reach: int) -> list[Area]:
         """The areas whose bounds come within `reach` of the point along each axis."""
+        return [self.areas[number] for number in self.numbers_near(point, reach)]
+
+    def numbers_near(self, point: Point, reach: int) -> list[int]:
         x, y = point.x, point.y
-        return [self.areas[n] for n in self._grid.near(x - reach, y - reach, x + reach, y + reach)]
+        return self._grid.near(x - reach, y - reach, x + reach, y + reach)
 
     def at(self, point: Point) -> tuple[Area, ...]:
-        return tuple([self.areas[number] for number in self._grid.at(point.x, point.y)])
+        return self.areas_in(self.bits_at(point))
+
+    def bits_at(self, point: Point) -> int:
+        bits = 0
+        for number in self._grid.at(point.x, point.y):
+            bits |= 1 << number
+        return bits
+
+    def areas_in(self, bits: int) -> tuple[Area, ...]:
+        areas = self._sets.get(bits)
+        if areas is None:
+            areas = self._sets[bits] = tuple(
+                [area for number, area in enumerate(self.areas) if bits >> number & 1]
+            )
+        return areas
 
     def touching(self, placed: Placed) -> list[Area]:
         nearby = self.near(placed.at, 2 * placed.base.radius)
         return [area for area in nearby if touches(placed, area.outline)]
 
     def level_at(self, point: Point, is_ground: Callable[[Area], bool]) -> int:
-        return max((area.level for area in self.at(point) if is_ground(area)), default=0)
+        levels = [area.level for area in self.at(point) if is_ground(area)]
+        return max(levels) if levels else 0
 
-    def along(self, a: Point, b: Point) -> tuple[Crossing, ...]:
-        line = (a.x, a.y, b.x, b.y)
-        crossings = self._lines.get(line)
-        if crossings is None:
+    def line(self, a: Point, b: Point) -> Line:
+        ax, ay, bx, by = ends = (a.x, a.y, b.x, b.y)
+        line = self._lines.get(ends)
+        if line is None:
             if len(self._lines) >= _REMEMBERED_LINES:
                 self._lines.clear()
-            found = self._grid.along(*line)
-            crossings = self._lines[line] = (
-                tuple([Crossing(self.areas[n], start, end) for n, start, end in found])
-                if found
-                else ()
+            inside = self._grid.along(ax, ay, bx, by)
+            line = self._lines[ends] = Line(length_of(bx - ax, by - ay), inside)
+        return line
+
+    def along(self, a: Point, b: Point) -> tuple[Crossing, ...]:
+        line = self.line(a, b)
+        if line.crossings is None:
+            line.crossings = tuple(
+                [_tuple_of(Crossing, (self.areas[n], start, end)) for n, start, end in line.inside]
             )
-        return crossings
+        return line.crossings
 
     def stretches(self, a: Point, b: Point) -> list[Stretch]:
-        crossings, length = self.along(a, b), distance(a, b)
-        if not crossings:
-            return [Stretch(0, length, ())] if length else []
-        cuts = sorted({0, length, *[c.start for c in crossings], *[c.end for c in crossings]})
-        return [
-            Stretch(start, end, tuple([c.area for c in crossings if c.start <= start < c.end]))
-            for start, end in pairwise(cuts)
-        ]
+        parts = self.line(a, b).parts()
+        return [_tuple_of(Stretch, (start, end, self.areas_in(bits))) for start, end, bits in parts]
 
     def depth_through(self, a: Point, b: Point, counts: Callable[[Area], bool]) -> int:
         """How much of the line lies in such areas; overlaps count once."""
-        if not any(counts(crossing.area) for crossing in self.along(a, b)):
-            return 0
-        return sum(s.end - s.start for s in self.stretches(a, b) if any(map(counts, s.areas)))
+        line, counted, depth = self.line(a, b), 0, 0
+        for number, _, _ in line.inside:
+            if counts(self.areas[number]):
+                counted |= 1 << number
+        if counted:
+            for start, end, bits in line.parts():
+                if bits & counted:
+                    depth += end - start
+        return depth
 
     def clear(self, a: Point, b: Point, blocks: Callable[[Area], bool]) -> bool:
-        return not any(blocks(crossing.area) for crossing in self.along(a, b))
+        return not any(blocks(self.areas[inside[0]]) for inside in self.line(a, b).inside)
 
     def clear_over(
         self, a: Point, a_level: int, b: Point, b_level: int, top: Callable[[Area], int | None]

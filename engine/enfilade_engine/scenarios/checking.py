@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from enfilade_engine.kernel.geometry.points import Point
+from enfilade_engine.kernel.geometry.shapes import Point
 from enfilade_engine.kernel.plans import AreaPlan, Mistake, Scenario, SidePlan, UnitPlan, slug
 from enfilade_engine.kernel.quantities import FARTHEST, decimal
 from enfilade_engine.kernel.refusals import suggestion

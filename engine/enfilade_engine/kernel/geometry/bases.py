@@ -2,108 +2,58 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from math import isqrt
-from typing import Protocol, TypeVar
+from typing import Final, TypeVar
 
-from msgspec import Struct
+from mypy_extensions import i64
 
 from enfilade_engine.kernel.geometry.core import length_of
-from enfilade_engine.kernel.geometry.points import (
-    Point,
-    distance,
-    distance_to_segment,
-    offset,
-)
+from enfilade_engine.kernel.geometry.points import distance, distance_to_segment, offset
 from enfilade_engine.kernel.geometry.polygons import Polygon, rectangle
-from enfilade_engine.kernel.quantities import Length
+from enfilade_engine.kernel.geometry.shapes import Base, Footprint, Placed, Point
 
-TOUCHING = 10
+TOUCHING: Final = 10
 """Bases this close are in contact: whole-number positions cannot touch exactly."""
 
-
-class Base(Struct, frozen=True, gc=False, omit_defaults=True):
-    """A disc `width` across or, given a `depth` along its facing, a rectangle."""
-
-    width: Length
-    depth: Length = 0
-
-    @property
-    def radius(self) -> int:
-        """Of the smallest circle that holds it."""
-        if not self.depth:
-            return self.width // 2
-        return isqrt(self.width * self.width + self.depth * self.depth) // 2 + 1
-
-    @property
-    def inner_radius(self) -> int:
-        return min(self.width, self.depth or self.width) // 2
-
-
-class Placed(Protocol):
-    """A piece on the table, or the footprint that it would have somewhere else."""
-
-    @property
-    def at(self) -> Point: ...
-    @property
-    def base(self) -> Base: ...
-    @property
-    def facing(self) -> int: ...
-
-
-class Footprint(Struct, frozen=True, gc=False):
-    at: Point
-    base: Base
-    facing: int = 0
-
-
 P = TypeVar("P", bound=Placed)
-
-
-_hull = lru_cache(maxsize=1024)(rectangle)
+_ORIGIN: Final = Point(0, 0)
+_hull: Final = lru_cache(maxsize=1024)(rectangle)
 
 
 def _outline(placed: Placed) -> Polygon:
-    return _hull(placed.at, placed.base.width, placed.base.depth, placed.facing)
+    base = placed.base
+    return _hull(placed.at, base.width, base.depth, placed.facing)
 
 
 def gap_to_point(placed: Placed, point: Point) -> int:
-    base = placed.base
-    if not base.depth:
-        return max(0, distance(placed.at, point) - base.width // 2)
-    shift = point - placed.at
-    local = offset(Point(0, 0), -placed.facing, shift.y, shift.x)
-    beyond = Point(max(0, abs(local.x) - base.width // 2), max(0, abs(local.y) - base.depth // 2))
-    return distance(Point(0, 0), beyond)
+    base, at = placed.base, placed.at
+    dx, dy, depth = point.x - at.x, point.y - at.y, base.depth
+    if not depth:
+        return max(0, int(length_of(dx, dy)) - base.width // 2)
+    local = offset(_ORIGIN, -placed.facing, dy, dx)
+    return length_of(max(0, abs(local.x) - base.width // 2), max(0, abs(local.y) - depth // 2))
 
 
 def gap(a: Placed, b: Placed) -> int:
     """Edge to edge; 0 if they touch or overlap."""
-    if not b.base.depth:
-        if not a.base.depth:
-            here, there = a.at, b.at
-            apart = (
-                length_of(here.x - there.x, here.y - there.y)
-                - a.base.width // 2
-                - b.base.width // 2
-            )
-            return apart if apart > 0 else 0
-        return max(0, gap_to_point(a, b.at) - b.base.width // 2)
-    if not a.base.depth:
-        return gap(b, a)
-    if distance(a.at, b.at) <= a.base.radius + b.base.radius:
-        return _outline(a).gap_to(_outline(b))
-    return min(
-        *[gap_to_point(a, corner) for corner in _outline(b).points],
-        *[gap_to_point(b, corner) for corner in _outline(a).points],
-    )
+    own, other = a.base, b.base
+    if not other.depth:
+        return max(0, gap_to_point(a, b.at) - other.width // 2)
+    if not own.depth:
+        return max(0, gap_to_point(b, a.at) - own.width // 2)
+    mine, theirs = _outline(a), _outline(b)
+    if distance(a.at, b.at) <= own.radius + other.radius:
+        return mine.ring.gap_to(theirs.ring)
+    return min(_gap_to_corners(a, theirs), _gap_to_corners(b, mine))
+
+
+def _gap_to_corners(placed: Placed, outline: Polygon) -> int:
+    return min([gap_to_point(placed, corner) for corner in outline.points])
 
 
 def within(a: Placed, b: Placed, reach: int) -> bool:
     """`gap(a, b) <= reach`, without the exact measurement where the answer is plain."""
-    here, there, own, other = a.at, b.at, a.base, b.base
-    apart = length_of(here.x - there.x, here.y - there.y) - reach
-    if not (own.depth or other.depth):
-        return apart <= own.width // 2 + other.width // 2
+    own, other = a.base, b.base
+    apart = distance(a.at, b.at) - reach
     if apart > own.radius + other.radius:
         return False
     return apart <= own.inner_radius + other.inner_radius or gap(a, b) <= reach
@@ -115,30 +65,44 @@ def in_contact(a: Placed, b: Placed) -> bool:
 
 def overlap(a: Placed, b: Placed) -> bool:
     """Whether they share more ground than touching does."""
-    here, there = a.at, b.at
-    apart = length_of(here.x - there.x, here.y - there.y) + TOUCHING
-    if apart >= a.base.radius + b.base.radius:
+    own, other = a.base, b.base
+    apart = distance(a.at, b.at) + TOUCHING
+    if apart >= own.radius + other.radius:
         return False
-    if apart < a.base.inner_radius + b.base.inner_radius:
+    if apart < own.inner_radius + other.inner_radius:
         return True
-    shrunk = Base(a.base.width - 2 * TOUCHING, a.base.depth and a.base.depth - 2 * TOUCHING)
+    shrunk = Base(own.width - 2 * TOUCHING, own.depth and own.depth - 2 * TOUCHING)
     return gap(Footprint(a.at, shrunk, a.facing), b) == 0
+
+
+def near_point(point: Point, reach: int, others: Iterable[P]) -> list[P]:
+    """Those whose bases might come within `reach` of the point, whichever way they face."""
+    x, y = i64(point.x), i64(point.y)
+    found = []
+    for other in others:
+        at = other.at
+        if length_of(at.x - x, at.y - y) <= reach + other.base.radius:
+            found.append(other)
+    return found
 
 
 def gap_to_outline(placed: Placed, outline: Polygon) -> int:
     """0 if any of the base is on or in it."""
-    if placed.base.depth:
-        return _outline(placed).gap_to(outline)
-    return max(0, outline.distance_to(placed.at) - placed.base.width // 2)
+    base, ring = placed.base, outline.ring
+    if base.depth:
+        return _outline(placed).ring.gap_to(ring)
+    x, y = placed.at.x, placed.at.y
+    return 0 if ring.contains(x, y) else max(0, int(ring.gap_to_edge(x, y)) - base.width // 2)
 
 
 def touches(placed: Placed, outline: Polygon) -> bool:
     """Whether a template or a terrain feature covers or touches any of the base."""
-    west, south, east, north = outline.box
-    at, reach = placed.at, placed.base.radius + TOUCHING
-    if not (west - reach <= at.x <= east + reach and south - reach <= at.y <= north + reach):
-        return False
-    return gap_to_outline(placed, outline) <= TOUCHING
+    ring, at, reach = outline.ring, placed.at, placed.base.radius + TOUCHING
+    return (
+        ring.west - reach <= at.x <= ring.east + reach
+        and ring.south - reach <= at.y <= ring.north + reach
+        and gap_to_outline(placed, outline) <= TOUCHING
+    )
 
 
 def wholly_inside(placed: Placed, outline: Polygon) -> bool:
@@ -154,12 +118,8 @@ def touching_any(placed: Sequence[Placed], others: Iterable[P], reach: int = TOU
         return []
     centre = placed[0].at
     spread = reach + max([distance(centre, one.at) + one.base.radius for one in placed]) + 2
-    return [
-        other
-        for other in others
-        if distance(centre, other.at) <= spread + other.base.radius
-        and any(within(one, other, reach) for one in placed)
-    ]
+    near = near_point(centre, spread, others)
+    return [other for other in near if any(within(one, other, reach) for one in placed)]
 
 
 def rim(placed: Placed) -> tuple[Point, ...]:

@@ -1,22 +1,24 @@
-"""Paths: a start followed by the points that a piece's centre passes through."""
+"""Measuring and cutting paths."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
-from enfilade_engine.kernel.geometry.points import Point, bearing, distance, towards
-
-Path = tuple[Point, ...]
+from enfilade_engine.kernel.geometry.points import bearing, distance, towards
+from enfilade_engine.kernel.geometry.shapes import Path, Point
 
 
 def path_length(path: Path) -> int:
-    return sum([distance(a, b) for a, b in pairwise(path)])
+    length = 0
+    for index in range(1, len(path)):
+        length += distance(path[index - 1], path[index])
+    return length
 
 
 def split_path(path: Path, length: int) -> tuple[Path, Path]:
     """The first `length` of a path, and the rest. They share the point of the cut."""
     if length <= 0:
         return path[:1], path
-    for index, (a, b) in enumerate(pairwise(path), 1):
+    for index in range(1, len(path)):
+        a, b = path[index - 1], path[index]
         leg = distance(a, b)
         if length == leg:
             return path[: index + 1], path[index:]

@@ -5,20 +5,22 @@ The origin is the table's south-west corner. Facings are whole degrees clockwise
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from typing import Final
 
-from msgspec import Struct
+from mypy_extensions import i64
 
 from enfilade_engine.kernel.geometry.core import (
+    Edge,
     divide_nearest,
     foot_on_segment,
     gap_to_segment,
     length_of,
 )
-from enfilade_engine.kernel.quantities import Coordinate
+from enfilade_engine.kernel.geometry.shapes import Point
 
-_SCALE = 1_000_000
+_SCALE: Final = 1_000_000
 # A fixed table, because a platform's sine may differ in its last digit.
-_QUARTER = (
+_QUARTER: Final[tuple[int, ...]] = (
     0, 17452, 34899, 52336, 69756, 87156, 104528, 121869, 139173, 156434, 173648, 190809,
     207912, 224951, 241922, 258819, 275637, 292372, 309017, 325568, 342020, 358368, 374607,
     390731, 406737, 422618, 438371, 453990, 469472, 484810, 500000, 515038, 529919, 544639,
@@ -30,22 +32,11 @@ _QUARTER = (
     999848, 1000000,
 )  # fmt: skip
 _HALF = _QUARTER[:90] + _QUARTER[:0:-1]
-_SINE = _HALF + tuple(-value for value in _HALF)
-_COSINE = _SINE[90:] + _SINE[:90]
-_HALF_DEGREE_TANGENTS = tuple(
+_SINE: Final = _HALF + tuple(-value for value in _HALF)
+_COSINE: Final = _SINE[90:] + _SINE[:90]
+_HALF_DEGREE_TANGENTS: Final = tuple(
     (_SINE[d] + _SINE[d + 1]) * _SCALE // (_COSINE[d] + _COSINE[d + 1]) for d in range(90)
 )
-
-
-class Point(Struct, frozen=True, array_like=True, gc=False, order=True):
-    x: Coordinate
-    y: Coordinate
-
-    def __add__(self, other: "Point") -> "Point":
-        return Point(self.x + other.x, self.y + other.y)
-
-    def __sub__(self, other: "Point") -> "Point":
-        return Point(self.x - other.x, self.y - other.y)
 
 
 def distance(a: Point, b: Point) -> int:
@@ -54,10 +45,11 @@ def distance(a: Point, b: Point) -> int:
 
 def bearing(origin: Point, target: Point) -> int:
     """The facing at `origin` that looks at `target`; 0 if they coincide."""
-    dx, dy = target.x - origin.x, target.y - origin.y
+    dx, dy = i64(target.x - origin.x), i64(target.y - origin.y)
     if dy == 0:
         return 90 if dx > 0 else 270 if dx < 0 else 0
-    angle = bisect_left(_HALF_DEGREE_TANGENTS, abs(dx) * _SCALE // abs(dy))
+    slope = (_SCALE if dx * dy >= 0 else -_SCALE) * dx // dy
+    angle = bisect_left(_HALF_DEGREE_TANGENTS, slope)
     if dy < 0:
         angle = 180 - angle
     return angle if dx >= 0 else -angle % 360
@@ -75,7 +67,7 @@ def in_arc(origin: Point, facing: int, width: int, target: Point) -> bool:
 
 def offset(origin: Point, facing: int, ahead: int, right: int = 0) -> Point:
     """The point so far ahead of, and to the right of, something at `origin`."""
-    sine, cosine = _SINE[facing % 360], _COSINE[facing % 360]
+    sine, cosine = i64(_SINE[facing % 360]), i64(_COSINE[facing % 360])
     return Point(
         origin.x + divide_nearest(ahead * sine + right * cosine, _SCALE),
         origin.y + divide_nearest(ahead * cosine - right * sine, _SCALE),
@@ -84,21 +76,19 @@ def offset(origin: Point, facing: int, ahead: int, right: int = 0) -> Point:
 
 def towards(origin: Point, target: Point, length: int) -> Point:
     """The point `length` from `origin` in line with `target`; a negative length leads away."""
-    whole = distance(origin, target)
+    x, y = i64(origin.x), i64(origin.y)
+    dx, dy = target.x - x, target.y - y
+    whole = length_of(dx, dy)
     if whole == 0:
         return origin
-    return Point(
-        origin.x + divide_nearest((target.x - origin.x) * length, whole),
-        origin.y + divide_nearest((target.y - origin.y) * length, whole),
-    )
+    return Point(x + divide_nearest(dx * length, whole), y + divide_nearest(dy * length, whole))
 
 
 def centre_of(points: Iterable[Point]) -> Point:
-    listed = list(points)
-    return Point(
-        divide_nearest(sum(point.x for point in listed), len(listed)),
-        divide_nearest(sum(point.y for point in listed), len(listed)),
-    )
+    x = y = count = 0
+    for point in points:
+        x, y, count = x + point.x, y + point.y, count + 1
+    return Point(divide_nearest(x, count), divide_nearest(y, count))
 
 
 def nearest_on_segment(point: Point, a: Point, b: Point) -> Point:
@@ -111,8 +101,5 @@ def distance_to_segment(point: Point, a: Point, b: Point) -> int:
 
 def segments_cross(a: Point, b: Point, c: Point, d: Point) -> bool:
     """Whether each segment has its ends strictly on opposite sides of the other."""
-    return _side(a, b, c) * _side(a, b, d) < 0 and _side(c, d, a) * _side(c, d, b) < 0
-
-
-def _side(a: Point, b: Point, point: Point) -> int:
-    return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x)
+    first, second = Edge(a.x, a.y, b.x, b.y), Edge(c.x, c.y, d.x, d.y)
+    return first.parts(second) and second.parts(first)

@@ -1,46 +1,44 @@
 """Simple polygons, which outline terrain, zones and templates."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import combinations, pairwise
 
 from msgspec import Struct
 
 from enfilade_engine.kernel.geometry.core import Ring
 from enfilade_engine.kernel.geometry.points import (
-    Point,
     bearing,
     centre_of,
-    distance,
-    nearest_on_segment,
     offset,
     segments_cross,
     turn_between,
 )
+from enfilade_engine.kernel.geometry.shapes import Point
+from enfilade_engine.kernel.lazy import lazy
 
 
 class Polygon(Struct, frozen=True, dict=True):
     points: tuple[Point, ...]
 
-    @cached_property
+    @lazy
     def box(self) -> tuple[int, int, int, int]:
         """West, south, east and north bounds."""
         xs, ys = [point.x for point in self.points], [point.y for point in self.points]
         return min(xs), min(ys), max(xs), max(ys)
 
-    @cached_property
+    @lazy
     def ring(self) -> Ring:
         return Ring([point.x for point in self.points], [point.y for point in self.points])
 
-    @cached_property
+    @lazy
     def edges(self) -> tuple[tuple[Point, Point], ...]:
         return tuple(pairwise((*self.points, self.points[0])))
 
-    @cached_property
+    @lazy
     def centre(self) -> Point:
         return centre_of(self.points)
 
-    @cached_property
+    @lazy
     def twice_area(self) -> int:
         """Positive if the points run anticlockwise."""
         return sum(a.x * b.y - b.x * a.y for a, b in self.edges)
@@ -55,10 +53,7 @@ class Polygon(Struct, frozen=True, dict=True):
         return self.ring.contains(point.x, point.y)
 
     def nearest_edge_point(self, point: Point) -> Point:
-        return min(
-            (nearest_on_segment(point, a, b) for a, b in self.edges),
-            key=lambda nearest: distance(point, nearest),
-        )
+        return Point(*self.ring.nearest_on_edge(point.x, point.y))
 
     def distance_to_edge(self, point: Point) -> int:
         """From inside or outside."""
@@ -66,18 +61,12 @@ class Polygon(Struct, frozen=True, dict=True):
 
     def distance_to(self, point: Point) -> int:
         """0 from inside."""
-        return 0 if self.contains(point) else self.distance_to_edge(point)
+        ring, x, y = self.ring, point.x, point.y
+        return 0 if ring.contains(x, y) else ring.gap_to_edge(x, y)
 
     def gap_to(self, other: "Polygon") -> int:
         """0 if they touch or overlap."""
-        if self.contains(other.points[0]) or other.contains(self.points[0]):
-            return 0
-        if any(segments_cross(a, b, c, d) for a, b in self.edges for c, d in other.edges):
-            return 0
-        return min(
-            *(self.distance_to_edge(point) for point in other.points),
-            *(other.distance_to_edge(point) for point in self.points),
-        )
+        return self.ring.gap_to(other.ring)
 
     def spans(self, a: Point, b: Point) -> list[tuple[int, int]]:
         """The stretches of the segment that lie inside, as distances from `a`.
@@ -92,7 +81,7 @@ class Polygon(Struct, frozen=True, dict=True):
             self._corners[margin] = self._corners_at(margin)
         return list(self._corners[margin])
 
-    @cached_property
+    @lazy
     def _corners(self) -> dict[int, list[Point]]:
         return {}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from enfilade_engine.kernel import (
@@ -19,6 +19,7 @@ from enfilade_engine.kernel import (
     touches,
     within,
 )
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.units import flight, known_enemies
@@ -46,12 +47,12 @@ class Stance:
             [p.footprint(p.at + at - middle) for p in pieces] if at else pieces
         )
 
-    @cached_property
+    @lazy
     def base(self) -> Base:
         """A disc that holds all its models."""
         return Base(2 * max([distance(self.at, m.at) + m.base.radius for m in self.models]))
 
-    @cached_property
+    @lazy
     def level(self) -> int:
         if self.flight:
             tops = [
@@ -62,7 +63,7 @@ class Stance:
             return max(tops, default=0) + 1
         return _ground_level(self.table.terrain, self.at)
 
-    @cached_property
+    @lazy
     def deep_in_cover(self) -> bool:
         """Inside a wood or town, rather than on its edge."""
         depth = self.table.scenario.charts.edge_depth
@@ -93,7 +94,7 @@ class Stance:
             m for m in self.models if any(o.contains(m.at) for o in dug)
         )
 
-    @cached_property
+    @lazy
     def _enclosures(self) -> list[Area]:
         nearby = () if self.flight else self.table.terrain.near(self.at, self.base.radius)
         return [area for area in nearby if area.kind in _ENCLOSING]
@@ -137,7 +138,7 @@ class Stance:
             return any(self._has_line_to(m.at, target.level) for m in target.models)
         return bool(self.sight_of(target))
 
-    @cached_property
+    @lazy
     def _in_plain_view(self) -> bool:
         return not (self.flight or self.deep_in_cover or self.unit[t.SUBMERGED])
 

@@ -1,7 +1,6 @@
 """Declaring direct fire: first fire, snap-fire, pop-up attacks and the AA guns that answer them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from enfilade_engine.kernel import (
     Answer,
@@ -19,6 +18,7 @@ from enfilade_engine.kernel import (
     is_declining,
     offer_reaction,
 )
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.shots import (
@@ -102,7 +102,7 @@ class Fire:
         firer, target = table.pieces[answer.one("firer")], table.pieces[answer.one("target")]
         return Shot(firer, answer.one("weapon"), target, self._timing)
 
-    @cached_property
+    @lazy
     def _enemies(self) -> list[Piece]:
         if self._quarry and self._timing == "anti-air":
             return [self._quarry]

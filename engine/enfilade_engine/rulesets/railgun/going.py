@@ -70,7 +70,7 @@ def can_spend_half(table: Battle, stand: Piece) -> bool:
     return 0 < halved(allowance(table, stand)) <= movement_left(table, stand)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Country(Ground):
     """Ground with streams and wrecks, whose price depends on whether a road lies there too."""
 

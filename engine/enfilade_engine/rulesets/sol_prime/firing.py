@@ -1,7 +1,6 @@
 """Declaring fire: the stand, its targets, its weapons, and how far it will move afterwards."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import count
 
 from enfilade_engine.kernel import (
@@ -16,6 +15,7 @@ from enfilade_engine.kernel import (
     Procedure,
     Slot,
 )
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.shots import Shot, fire, to_hit
@@ -90,7 +90,7 @@ class Gunnery:
         if not (launched and any(system.is_launcher for system in ready_systems(table, stand))):
             table.clear(stand, t.OVERWATCH)
 
-    @cached_property
+    @lazy
     def _enemies(self) -> list[Piece]:
         found, quarry = possible_targets(self.table, self._stands[0].side), self._quarry
         return [quarry if quarry and quarry.id == enemy.id else enemy for enemy in found]

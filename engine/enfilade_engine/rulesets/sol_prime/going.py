@@ -28,7 +28,7 @@ _ABEAM = 90
 _UNLIMITED = 10_000 * ONE
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Driving(Ground):
     facing: int | None = None
     """None for a stand that moves in any direction."""

@@ -1,7 +1,6 @@
 """Line of sight, cover and concealment (SA-003, SA-066)."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 from typing import Literal
 
@@ -21,6 +20,7 @@ from enfilade_engine.kernel import (
     turn_between,
     within,
 )
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.fight import Alarm, Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -61,7 +61,7 @@ class Sight:
         self._going, self._ranges = table.scenario.charts.going, table.scenario.charts.ranges
         self._night, self._murky = table.state[t.NIGHT], bool(table.state[t.WEATHER])
 
-    @cached_property
+    @lazy
     def _screens(self) -> list[tuple[int, int, int, Piece]]:
         standing = (
             p
