@@ -30,7 +30,7 @@ def test_decode_and_fold(rate):
     """From the file's bytes, with its hash chain checked."""
     data = recording()
     events = sum(len(record.events) for record in decode_replay(data).records)
-    rate("decode and fold", lambda: decode_replay(data) and events, rounds=50)
+    rate("decode and fold", lambda: decode_replay(data).state() and events, rounds=50)
 
 
 def test_verify(rate):

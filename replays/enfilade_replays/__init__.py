@@ -3,7 +3,8 @@
 `enfilade_replays.testing` is public too. It stands apart because it imports pytest.
 """
 
-from enfilade_replays.checking import Finding, check_file, check_files, games_by_rule, replay_files
+from enfilade_replays.chain import StoredRecord
+from enfilade_replays.checking import Finding, check_file, check_files
 from enfilade_replays.comparing import Comparison, compare
 from enfilade_replays.divergence import Divergence
 from enfilade_replays.excerpts import shrink
@@ -23,15 +24,14 @@ __all__ = [
     "Replay",
     "ReplayError",
     "Rerecording",
+    "StoredRecord",
     "check_file",
     "check_files",
     "compare",
     "decode_replay",
     "encode_replay",
-    "games_by_rule",
     "junit_report",
     "read_replay",
-    "replay_files",
     "replay_page",
     "rerecord",
     "salvage",

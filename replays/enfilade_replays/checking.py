@@ -1,7 +1,7 @@
 """Checking many files: one finding for each, and their sum by rule."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -79,14 +79,15 @@ def check_file(
 
 
 def check_files(
-    files: Sequence[Path],
+    paths: Iterable[str | Path],
     *,
     changes: Mapping[str, Any] | None = None,
     todays_book: bool = False,
     head: str = "",
     workers: int = 1,
 ) -> Iterator[Finding]:
-    """The findings come in the files' order, however many processes make them."""
+    """Of files, or folders of them. The findings come in order, however many make them."""
+    files = replay_files(paths)
     check = partial(check_file, changes=changes, todays_book=todays_book, head=head)
     if min(workers, len(files)) <= 1:
         yield from map(check, files)

@@ -7,7 +7,7 @@ import msgspec
 
 from enfilade_engine import Record
 from enfilade_replays.divergence import Divergence, differences, first_divergence, shown
-from enfilade_replays.replay import Replay
+from enfilade_replays.replay import Replay, timeline_of
 
 _INPUTS = ("kind", "seat", "parent", "command", "entropy", "topic", "details")
 
@@ -36,7 +36,7 @@ def compare(first: Replay, second: Replay) -> Comparison:
 
 
 def _first_parting(first: Replay, second: Replay) -> Divergence | None:
-    timeline = first.timeline()
+    timeline = timeline_of(first)
     for version, (then, now) in enumerate(zip_longest(first.records, second.records), 1):
         if then is None or now is None:
             message = f"the {'first' if then is None else 'second'} file has ended"

@@ -13,19 +13,19 @@ from enfilade_engine.kernel.records import line_to
 from enfilade_engine.kernel.running import last_checkpoint
 from enfilade_replays.chain import seal
 from enfilade_replays.divergence import Divergence
-from enfilade_replays.replay import Replay
+from enfilade_replays.replay import Replay, secret_of
 from enfilade_replays.verifying import verify
 
 
 def shrink(
     replay: Replay,
-    version: int | None = None,
     *,
+    version: int | None = None,
     changes: Mapping[str, Any] | None = None,
     todays_book: bool = False,
 ) -> Replay:
     """A short replay that diverges as this one first does, or else shows the record `version`."""
-    secret = replay.require_secret()
+    secret = secret_of(replay)
     if version is not None:
         if not 1 <= version <= len(replay.stored):
             raise Refusal("no-such-version", f"The records run from 1 to {len(replay.stored)}.")
@@ -64,7 +64,7 @@ def _excerpt(replay: Replay, version: int) -> Replay | None:
     joins = [record for record in replay.records if record.kind == "join"]
     kept = (replay.records[0], *joins, start, *commands)
     records = [replace(record, version=n + 1, parent=n) for n, record in enumerate(kept)]
-    return Replay(seal(records, replay.require_secret()), replay.secret)
+    return Replay(seal(records, secret_of(replay)), replay.secret)
 
 
 def arrange(state: State) -> list[e.AnyEvent]:

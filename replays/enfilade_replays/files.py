@@ -1,24 +1,32 @@
 """The replay file: a msgpack stream of a header, the stored records and a trailer."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 import msgspec
 
-from enfilade_engine import SPECTATOR, Record
+from enfilade_engine import SPECTATOR
 from enfilade_engine.kernel import Area
 from enfilade_engine.kernel.dice import commitment_to
 from enfilade_engine.kernel.events import AreaLaid, Revealed
 from enfilade_engine.kernel.fold import FoldError
-from enfilade_replays.chain import StoredRecord, link
-from enfilade_replays.replay import Replay, ReplayError
+from enfilade_replays.chain import StoredRecord, sound_links
+from enfilade_replays.replay import Replay, ReplayError, timeline_of
 
 FORMAT = "enfilade-replay"
 FORMAT_VERSION = 1
 MOST_REPLAY_BYTES = 128 * 2**20
+
+_RECORD_OPENING, _TRAILER_OPENING = b"\x83\xa4body", b"\x83\xa5count"
+_UNPACKING_ERRORS = (
+    ValueError, TypeError, RecursionError, msgspec.MsgspecError, msgpack.UnpackException
+)  # fmt: skip
+_WITH_AREAS = frozenset({AreaLaid, Revealed})
+_decode_stored = msgspec.msgpack.Decoder(list[StoredRecord]).decode
 
 
 def encode_replay(replay: Replay) -> bytes:
@@ -58,7 +66,7 @@ def decode_replay(data: bytes) -> Replay:
     header, stored, trailer, problem = scan(data)
     if problem:
         raise problem
-    replay = Replay(stored, header.get("secret"), header.get("view"))
+    replay = Replay(stored, header.get("secret"), view=header.get("view"))
     ending = {"count": len(stored), "hash": stored[-1].hash if stored else None}
     ending |= {"secret": replay.secret} if replay.secret else {"checksum": _checksum(replay)}
     for key, expected in ending.items():
@@ -68,39 +76,68 @@ def decode_replay(data: bytes) -> Replay:
     return replay
 
 
-def scan(
-    data: bytes,
-) -> tuple[dict[str, Any], list[StoredRecord], dict[str, Any], ReplayError | None]:
-    """The header, the records as far as they are sound, the trailer, and any fault."""
+class Contents(NamedTuple):
+    header: dict[str, Any]
+    stored: list[StoredRecord]
+    """As far as they are sound."""
+    trailer: dict[str, Any]
+    fault: ReplayError | None = None
+
+
+def scan(data: bytes) -> Contents:
     if len(data) > MOST_REPLAY_BYTES:
         raise ReplayError("too-large", f"A replay is at most {MOST_REPLAY_BYTES // 2**20} MiB.")
+    contents = _unpack_at_once(data) or _unpack_one_by_one(data)
+    header, stored = contents.header, contents.stored
+    if (secret := header.get("secret")) and (sound := sound_links(secret, stored)) < len(stored):
+        fault = _damage_after(sound, "its hash does not follow from the records before it")
+        return Contents(header, stored[:sound], {}, fault)
+    return contents
+
+
+def _unpack_at_once(data: bytes) -> Contents | None:
+    """A whole file as we write it: given the trailer's count, its records decode as one array."""
+    first, last = data.find(_RECORD_OPENING, 0, 1024), data.rfind(_TRAILER_OPENING, -1024)
+    if not 0 < first < last:
+        return None
+    try:
+        header, trailer = msgpack.unpackb(data[:first]), msgpack.unpackb(data[last:])
+        if not 0 < trailer["count"] < len(data):
+            return None
+        opening = msgpack.Packer().pack_array_header(trailer["count"])
+        stored = _decode_stored(opening + memoryview(data)[first:last])
+    except _UNPACKING_ERRORS:
+        return None
+    return Contents(_checked_header(header), stored, trailer)
+
+
+def _unpack_one_by_one(data: bytes) -> Contents:
     unpacker = msgpack.Unpacker(max_buffer_size=max(len(data), 1))
     unpacker.feed(data)
-    header = _read_header(unpacker)
-    secret, previous = header.get("secret"), b""
+    try:
+        first = next(unpacker, None)
+    except _UNPACKING_ERRORS:
+        first = None
+    header = _checked_header(first)
     stored: list[StoredRecord] = []
     try:
         for item in unpacker:
             if isinstance(item, dict) and "count" in item:
                 if unpacker.tell() != len(data):
                     raise ValueError("something follows the trailer")
-                return header, stored, item, None
-            record = msgspec.convert(item, StoredRecord, builtin_types=[bytes])
-            if secret and record.hash != link(secret, previous, record.body):
-                raise ValueError("its hash does not follow from the records before it")
-            stored.append(record)
-            previous = record.hash
-    except (ValueError, TypeError, msgspec.MsgspecError, msgpack.UnpackException) as error:
-        message = (
-            f"The file is damaged at record {len(stored) + 1}: {error or 'it is not msgpack'}."
-        )
-        return header, stored, {}, ReplayError("damaged", message)
-    return (
-        header,
-        stored,
-        {},
-        ReplayError("truncated", f"The file is cut off after record {len(stored)}."),
-    )
+                return Contents(header, stored, item)
+            if isinstance(item, dict):
+                item = {key: item[key] for key in StoredRecord.__struct_fields__ if key in item}
+            stored.append(msgspec.convert(item, StoredRecord, builtin_types=[bytes]))
+    except _UNPACKING_ERRORS as error:
+        fault = _damage_after(len(stored), str(error) or "it is not msgpack")
+    else:
+        fault = ReplayError("truncated", f"The file is cut off after record {len(stored)}.")
+    return Contents(header, stored, {}, fault)
+
+
+def _damage_after(sound: int, cause: str) -> ReplayError:
+    return ReplayError("damaged", f"The file is damaged at record {sound + 1}: {cause}.")
 
 
 def check_log(replay: Replay) -> None:
@@ -113,17 +150,16 @@ def check_log(replay: Replay) -> None:
     for version, record in enumerate(records, 1):
         if record.version != version or not 0 <= record.parent < version:
             raise ReplayError("damaged", f"Record {version} is out of order.")
-        if not all(area.outline.points for area in _areas_in(record)):
+    for version, event in [
+        (r.version, event) for r in records for event in r.events if type(event) in _WITH_AREAS
+    ]:
+        if not all(area.outline.points for area in _areas_in(event)):
             raise ReplayError("damaged", f"Record {version} has an area with no outline.")
     _fold_every_version(replay, replay.view)
 
 
-def _areas_in(record: Record) -> Iterator[Area]:
-    for event in record.events:
-        if isinstance(event, AreaLaid):
-            yield event.area
-        elif isinstance(event, Revealed):
-            yield from event.areas
+def _areas_in(event: Any) -> Sequence[Area]:
+    return (event.area,) if isinstance(event, AreaLaid) else event.areas
 
 
 def checked_view(replay: Replay, viewer: str | None) -> Replay:
@@ -140,7 +176,11 @@ def check_views(replay: Replay) -> None:
 
 
 def _fold_every_version(replay: Replay, viewer: str | None) -> None:
-    timeline = replay.timeline(viewer)
+    with suppress(FoldError):
+        if all(record.parent == record.version - 1 for record in replay.records):
+            replay.state(viewer=viewer)
+            return
+    timeline = timeline_of(replay, viewer)
     for version in range(1, len(replay.stored) + 1):
         try:
             timeline.at(version)
@@ -148,11 +188,7 @@ def _fold_every_version(replay: Replay, viewer: str | None) -> None:
             raise ReplayError("damaged", f"Record {version} does not fold: {error}.") from None
 
 
-def _read_header(unpacker: Iterator[Any]) -> dict[str, Any]:
-    try:
-        header = next(unpacker, None)
-    except (ValueError, TypeError, msgpack.UnpackException):
-        header = None
+def _checked_header(header: Any) -> dict[str, Any]:
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise ReplayError("not-a-replay", "This is not an Enfilade replay.")
     if header.get("version") != FORMAT_VERSION:

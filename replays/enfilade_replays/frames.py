@@ -15,7 +15,7 @@ from enfilade_engine.kernel.entities import Entity
 from enfilade_engine.kernel.geometry.shapes import Base
 from enfilade_replays.luck import chance_of, luck_of, passing_dice
 from enfilade_replays.narration import narrate, result_text
-from enfilade_replays.replay import Replay, given_events
+from enfilade_replays.replay import Replay, given_events, timeline_of
 from enfilade_replays.transcript import fates_of, headline
 
 Json = dict[str, Any]
@@ -25,7 +25,7 @@ _TRACED = {e.PieceMoved: "pieceMoved", e.AttackMade: "attackMade", e.PieceRemove
 
 def frames(replay: Replay, vocabulary: Vocabulary) -> Iterator[Json]:
     """A frame's `changes` are to the frame before it; its `parent` is what luck is summed along."""
-    timeline, fates = replay.timeline(), fates_of(replay.records)
+    timeline, fates = timeline_of(replay), fates_of(replay.records)
     known: dict[str, dict[str, Entity]] = {group: {} for group in _GROUPS}
     for record in replay.records:
         state = timeline.at(record.version)

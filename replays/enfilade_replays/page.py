@@ -16,7 +16,7 @@ from enfilade_replays.narration import printable, vocabulary_of
 from enfilade_replays.replay import Replay
 
 
-def replay_page(replay: Replay, viewer: str | None = REFEREE) -> str:
+def replay_page(replay: Replay, *, viewer: str | None = REFEREE) -> str:
     """The referee's page offers every view. Any other holds only what that viewer saw."""
     replay = checked_view(replay, viewer)
     title = printable(replay.setup.title or replay.state(1).name)

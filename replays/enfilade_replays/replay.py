@@ -1,15 +1,16 @@
 """A recorded game in memory: the whole of it, or one side's view."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from itertools import chain
 
-import msgspec
 from msgspec.structs import replace
 
 from enfilade_engine import REFEREE, SPECTATOR, Game, Record, State, open_game
-from enfilade_engine.kernel.records import Setup, Timeline
-from enfilade_replays.chain import StoredRecord, encode_record, seal
+from enfilade_engine.kernel.fold import fold
+from enfilade_engine.kernel.records import Setup, Timeline, line_to
+from enfilade_replays.chain import UNREADABLE, StoredRecord, decode_record, encode_record, seal
 
 
 class ReplayError(ValueError):
@@ -27,8 +28,11 @@ class ReplayError(ValueError):
 
 @dataclass(frozen=True)
 class Replay:
+    """Get one from `read_replay`, `decode_replay` or `Replay.of`, which check what they give."""
+
     stored: Sequence[StoredRecord]
     secret: bytes | None
+    _: KW_ONLY
     view: str | None = REFEREE
     """The side, or `SPECTATOR`, whose view it is. A view has no secret and can only be folded."""
 
@@ -39,11 +43,12 @@ class Replay:
     @cached_property
     def records(self) -> list[Record]:
         records = []
-        for version, stored in enumerate(self.stored, 1):
-            try:
-                records.append(stored.decode())
-            except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-                raise ReplayError("damaged", f"Record {version} is unreadable: {error}") from None
+        try:
+            for stored in self.stored:
+                records.append(decode_record(stored.body))
+        except UNREADABLE as error:
+            message = f"Record {len(records) + 1} is unreadable: {error}"
+            raise ReplayError("damaged", message) from None
         return records
 
     @property
@@ -56,23 +61,26 @@ class Replay:
         """Whether it starts from a position that must be taken on trust."""
         return any(map(given_events, self.records))
 
-    def timeline(self, viewer: str | None = REFEREE) -> Timeline:
-        return Timeline(self.records, self.view if viewer is REFEREE else viewer)
-
-    def state(self, version: int | None = None, viewer: str | None = REFEREE) -> State:
+    def state(self, version: int | None = None, *, viewer: str | None = REFEREE) -> State:
         """Folds the events, and needs no rules."""
-        return self.timeline(viewer).at(len(self.stored) if version is None else version)
+        if version is None and viewer in (REFEREE, self.view):
+            return self._last_state.copy()
+        return self._fold(len(self.stored) if version is None else version, viewer)
+
+    @cached_property
+    def _last_state(self) -> State:
+        return self._fold(len(self.stored), self.view)
+
+    def _fold(self, version: int, viewer: str | None) -> State:
+        if not 0 <= version <= len(self.stored):
+            raise IndexError(f"there is no version {version}")
+        line = [record.events for record in line_to(self.records, version)]
+        state = State(viewer=self.view if viewer is REFEREE else viewer)
+        return fold(state, chain.from_iterable(reversed(line)))
 
     def game(self, version: int | None = None) -> Game:
         """The game at a version, ready to play on."""
-        return open_game(self.require_secret(), self.records[:version])
-
-    def require_secret(self) -> bytes:
-        if self.secret is None:
-            raise ReplayError(
-                "view-only", "This is one side's view. It can be shown, but not re-run."
-            )
-        return self.secret
+        return open_game(secret_of(self), self.records[:version])
 
     def seen_by(self, viewer: str | None) -> "Replay":
         """Each record keeps its hash, as a receipt to check against the whole replay later."""
@@ -87,7 +95,17 @@ class Replay:
             StoredRecord(encode_record(record_as_seen(record, viewer, seats)), original.hash)
             for record, original in zip(self.records, self.stored, strict=True)
         ]
-        return Replay(stored, None, viewer)
+        return Replay(stored, None, view=viewer)
+
+
+def secret_of(replay: Replay) -> bytes:
+    if replay.secret is None:
+        raise ReplayError("view-only", "This is one side's view. It can be shown, but not re-run.")
+    return replay.secret
+
+
+def timeline_of(replay: Replay, viewer: str | None = REFEREE) -> Timeline:
+    return Timeline(replay.records, replay.view if viewer is REFEREE else viewer)
 
 
 def given_events(record: Record) -> int:

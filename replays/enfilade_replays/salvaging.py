@@ -15,7 +15,7 @@ def salvage(data: bytes) -> tuple[Replay, ReplayError | None]:
     header, stored, _, _ = scan(data)
 
     def opening(count: int) -> Replay:
-        return Replay(stored[:count], header.get("secret"), header.get("view"))
+        return Replay(stored[:count], header.get("secret"), view=header.get("view"))
 
     def is_unsound(count: int) -> bool:
         try:

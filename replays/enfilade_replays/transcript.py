@@ -7,12 +7,12 @@ from enfilade_engine.kernel import Point
 from enfilade_engine.kernel.records import OUT_OF_TURN, line_to
 from enfilade_replays.files import checked_view
 from enfilade_replays.narration import narrate, point_text, printable, vocabulary_of
-from enfilade_replays.replay import Replay, given_events
+from enfilade_replays.replay import Replay, given_events, timeline_of
 
 
-def transcript(replay: Replay, viewer: str | None = REFEREE) -> Iterator[str]:
+def transcript(replay: Replay, *, viewer: str | None = REFEREE) -> Iterator[str]:
     replay = checked_view(replay, viewer)
-    vocabulary, timeline = vocabulary_of(replay.setup.ruleset), replay.timeline()
+    vocabulary, timeline = vocabulary_of(replay.setup.ruleset), timeline_of(replay)
     fates = fates_of(replay.records)
     opening = timeline.at(1)
     whose = "" if replay.view is REFEREE else f", as seen by {replay.view or 'a spectator'}"

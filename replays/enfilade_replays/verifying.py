@@ -10,7 +10,7 @@ from enfilade_engine import Game, Record, Refusal, Scenario, get_ruleset
 from enfilade_engine.kernel.events import Checkpoint, DiceRolled, GameEnded
 from enfilade_engine.scenarios import amend_scenario
 from enfilade_replays.divergence import Divergence, first_divergence
-from enfilade_replays.replay import Replay, ReplayError, given_events
+from enfilade_replays.replay import Replay, ReplayError, given_events, secret_of
 
 
 def verify(
@@ -31,7 +31,7 @@ def restart(
     replay: Replay, *, changes: Mapping[str, Any] | None = None, todays_book: bool = False
 ) -> Game:
     """The replay's game, just created."""
-    setup, secret, scenario = replay.setup, replay.require_secret(), scenario_of(replay)
+    setup, secret, scenario = replay.setup, secret_of(replay), scenario_of(replay)
     if changes or todays_book:
         scenario = amend_scenario(scenario, changes, todays_book=todays_book)
     display = {key: getattr(setup, key) for key in ("title", "mode", "players", "bots", "labels")}
@@ -40,7 +40,7 @@ def restart(
 
 def scenario_of(replay: Replay) -> Scenario:
     """With the charts and profiles that it was played under."""
-    replay.require_secret()
+    secret_of(replay)
     try:
         scenario = replay.game(1).scenario
     except (Refusal, ValueError, ValidationError) as error:

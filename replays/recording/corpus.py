@@ -171,7 +171,7 @@ def _part(replay: Replay, version: int) -> Replay:
     return (
         opening
         if len(encode_replay(opening)) <= _LARGEST_OPENING_BYTES
-        else shrink(replay, version)
+        else shrink(replay, version=version)
     )
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from enfilade_engine import get_ruleset, ruleset_names
-from enfilade_replays import check_files, games_by_rule, read_replay, replay_files
+from enfilade_replays import check_files, read_replay
+from enfilade_replays.checking import games_by_rule, replay_files
 from recording.corpus import CORPUS, is_part, rules_reached, scenarios_without_a_game, size_of
 from recording.dice_rules import dice_rules
 from recording.ledger import altered_recordings, fault_in, read_ledger, recordings

@@ -156,7 +156,7 @@ def test_an_area_with_no_outline_is_damage():
 
 def test_a_log_that_folds_only_for_the_referee_is_damage_to_whoever_shows_a_view():
     data = forged(encode_replay(every_event()), lambda r: r[4]["events"][0].update(units=[]))
-    for show in (replay_page, lambda replay: list(transcript(replay, "red"))):
+    for show in (replay_page, lambda replay: list(transcript(replay, viewer="red"))):
         with pytest.raises(ReplayError, match="Record 5 does not fold"):
             show(decode_replay(data))
 
@@ -199,9 +199,9 @@ def use_every_tool(data, original):
             rerecord,
             replay_page,
             lambda r: list(transcript(r)),
-            lambda r: shrink(r, len(r.stored)),
+            lambda r: shrink(r, version=len(r.stored)),
             lambda r: str(compare(r, original).divergence),
-            lambda r: list(transcript(r, "red")),
+            lambda r: list(transcript(r, viewer="red")),
         )
         for tool in tools:
             with suppress(ReplayError, Refusal):
@@ -228,3 +228,11 @@ def test_nonsense_under_a_sound_chain_is_refused_or_survived_by_every_tool(game)
     data = encode_replay(game())
     opened = [use_every_tool(forged(data, spoil_at_random(Random(n))), game()) for n in range(30)]
     assert sum(opened) > 20
+
+
+def test_a_file_from_another_writer_may_order_its_keys_otherwise_and_add_its_own():
+    items = [dict(reversed(item.items())) | {"signed": True} for item in unpacked(whole())]
+    assert decode_replay(packed(items)) == match()
+    one_odd_record = unpacked(whole())
+    one_odd_record[3]["signed"] = True
+    assert decode_replay(packed(one_odd_record)) == match()

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import msgspec
@@ -19,7 +20,6 @@ from enfilade_replays import (
     compare,
     decode_replay,
     encode_replay,
-    replay_files,
     verify,
     write_replay,
 )
@@ -126,12 +126,12 @@ def test_a_replay_keeps_its_own_charts_unless_todays_are_asked_for(enfilade, fil
     for level, row in charts.TRAINING.items():
         monkeypatch.setitem(charts.TRAINING, level, msgspec.structs.replace(row, activation=6))
     assert enfilade("replay", "verify", file)[0] == 0
-    code, said, _ = enfilade("replay", "verify", file, "--todays-profiles")
+    code, said, _ = enfilade("replay", "verify", file, "--todays-book")
     assert code == 1
     assert "OP-07: dice_rolled.needed" in said
 
 
-def test_todays_profiles_keep_the_games_own_house_rules():
+def test_todays_book_keeps_the_games_own_house_rules():
     game = play_out(new_game(amend_scenario(scenario_of(bot_game()), SLOWER), 1), BOT, 10)
     assert verify(Replay.of(game), todays_book=True) is None
 
@@ -173,8 +173,8 @@ def test_a_new_roll_is_blamed_rather_than_the_question_that_it_delays():
 
 
 def test_several_processes_find_what_one_does(folder):
-    files = replay_files([folder])
-    assert [file.name for file in files] == NAMES
+    files = [folder]
+    assert [Path(finding.file).name for finding in check_files(files)] == NAMES
     assert list(check_files(files, changes=SLOWER, workers=2)) == list(
         check_files(files, changes=SLOWER)
     )

@@ -100,7 +100,7 @@ def test_shrinking_keeps_the_divergence_and_little_else(enfilade, file, tmp_path
 def test_an_excerpt_verifies_and_ends_as_the_game_stood(ruleset):
     replay = bot_game(1, 60, f"{ruleset}/starter")
     for version in (3, len(replay.stored) // 2, len(replay.stored)):
-        excerpt = shrink(replay, version)
+        excerpt = shrink(replay, version=version)
         assert verify(excerpt) is None
         state, whole = excerpt.state(), replay.state(version)
         state.decisions_asked = whole.decisions_asked
@@ -110,7 +110,7 @@ def test_an_excerpt_verifies_and_ends_as_the_game_stood(ruleset):
 
 def test_every_record_of_a_match_can_be_shrunk_to():
     for version in range(1, len(match().stored) + 1):
-        excerpt = shrink(match(), version)
+        excerpt = shrink(match(), version=version)
         assert verify(excerpt) is None
         assert excerpt.state().pieces == match().state(version).pieces
 
@@ -119,14 +119,14 @@ def test_every_record_of_a_match_can_be_shrunk_to():
 def test_an_arranged_position_shows_each_viewer_what_it_knew(viewer):
     replay = every_event()
     for version in range(2, len(replay.stored)):
-        state = fold(replay.state(1, viewer), arrange(replay.state(version)))
-        known = replay.state(version, viewer)
+        state = fold(replay.state(1, viewer=viewer), arrange(replay.state(version)))
+        known = replay.state(version, viewer=viewer)
         for name in ("sides", "units", "pieces", "areas", "traits", "missions"):
             assert getattr(state, name) == getattr(known, name)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "complaint"), [([], "verifies"), (["--record", 9999], "run from 1")]
+    ("arguments", "complaint"), [([], "verifies"), (["--version", 9999], "run from 1")]
 )
 def test_shrinking_needs_something_to_keep(enfilade, file, tmp_path, arguments, complaint):
     code, _, complaints = enfilade("replay", "shrink", file, "-o", tmp_path / "out", *arguments)

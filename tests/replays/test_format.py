@@ -21,6 +21,7 @@ from enfilade_replays import (
     write_replay,
 )
 from enfilade_replays.chain import link
+from enfilade_replays.replay import timeline_of
 from tests.replays import plain_reader
 from tests.replays.games import (
     as_documented,
@@ -51,10 +52,10 @@ def test_every_kind_of_record_verifies():
 
 
 @pytest.mark.parametrize("viewer", [None, "red", "blue", SPECTATOR])
-@pytest.mark.parametrize("game", [match, every_event, lambda: shrink(bot_game(), 30)])
+@pytest.mark.parametrize("game", [match, every_event, lambda: shrink(bot_game(), version=30)])
 def test_a_reader_written_from_the_pages_folds_every_version_alike(game, viewer):
     replay = game().seen_by(viewer)
-    timeline = replay.timeline()
+    timeline = timeline_of(replay)
     for version, state in enumerate(plain_reader.read(encode_replay(replay))):
         assert state == as_documented(timeline.at(version))
 

@@ -19,7 +19,7 @@ from enfilade_engine.kernel.vocabulary import Verb
 T = TypeVar("T")
 
 
-class Command(Struct, frozen=True, omit_defaults=True):
+class Command(Struct, frozen=True, omit_defaults=True, gc=False):
     verb: str
     arguments: dict[str, Any] = {}
 

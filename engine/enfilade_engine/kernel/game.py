@@ -6,6 +6,7 @@ The log is the game. Reading never appends to it, and a refused command changes 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -111,7 +112,7 @@ class Game:
     def view(self, viewer: str | None, version: int | None = None) -> State:
         """What a side, a `SPECTATOR` or the `REFEREE` knows, now or at a version."""
         if viewer not in self._timelines:
-            self._timelines[viewer] = Timeline(self.records, viewer)
+            self._timelines[viewer] = self._new_timeline(viewer)
         return self._timelines[viewer].at(self.version if version is None else version)
 
     @property
@@ -283,6 +284,9 @@ class Game:
         self.records.append(record)
         return record
 
+    def _new_timeline(self, viewer: str | None) -> Timeline:
+        return Timeline(self.records, viewer)
+
     def _require_unfinished(self) -> None:
         if self.result:
             raise Refusal("game-over", "The game is over.")
@@ -292,7 +296,8 @@ class Game:
 
     @cached_property
     def _key(self) -> bytes:
-        return dice_key(self.secret, (r.entropy for r in self.records if r.kind == "join"))
+        opening = takewhile(lambda record: record.kind != "start", self.records)
+        return dice_key(self.secret, (r.entropy for r in opening if r.kind == "join"))
 
     def _game_dice(self) -> Dice:
         return self._dice or KeyedDice(self._key)

@@ -4,7 +4,7 @@ A record's state is its parent's state with its own events folded in. Undo, redo
 nothing more than a parent that is not the record before.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -37,7 +37,7 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     labels: dict[str, str] = {}
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     version: int
     kind: RecordKind
     actor: Actor
@@ -66,10 +66,18 @@ def line_to(records: Sequence[Record], version: int) -> Iterator[Record]:
 
 
 class Timeline:
-    """One viewer's states over a growing log. Its snapshots are only a cache."""
+    """One viewer's states over a growing log. Its snapshots are only a cache.
 
-    def __init__(self, records: Sequence[Record], viewer: str | None) -> None:
-        self._records, self._viewer = records, viewer
+    `recall` may give a fresh copy of the state at a version, from snapshots kept elsewhere.
+    """
+
+    def __init__(
+        self,
+        records: Sequence[Record],
+        viewer: str | None,
+        recall: Callable[[int], State | None] | None = None,
+    ) -> None:
+        self._records, self._viewer, self._recall = records, viewer, recall
         self._snapshots: dict[int, State] = {}
         self._latest, self._state, self._since_snapshot = 0, State(viewer=viewer), 0
 
@@ -79,8 +87,11 @@ class Timeline:
             raise IndexError(f"there is no version {version}")
         missing, base = [], version
         while base and base != self._latest and base not in self._snapshots:
-            missing.append(self._records[base - 1])
-            base = missing[-1].parent
+            if self._recall and (recalled := self._recall(base)):
+                self._snapshots[base] = recalled
+                break
+            missing.append(record := self._records[base - 1])
+            base = record.parent
         if base != self._latest:
             self._state = self._snapshots[base].copy() if base else State(viewer=self._viewer)
             self._since_snapshot = 0

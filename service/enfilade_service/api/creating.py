@@ -14,6 +14,7 @@ from enfilade_engine.kernel.dice import secret_from_seed
 from enfilade_replays import Replay, ReplayError, decode_replay
 from enfilade_replays.chain import StoredRecord, seal
 from enfilade_replays.files import MOST_REPLAY_BYTES, check_views
+from enfilade_replays.replay import secret_of
 from enfilade_service.api.calls import Call, checked_version, fingerprint, labels, text
 from enfilade_service.hosting import tokens
 from enfilade_service.hosting.autoplay import has_immediate_move, progress_of
@@ -107,7 +108,7 @@ def _draft(request: rpc.CreateGameRequest) -> _Draft:
 
 def _read(data: bytes) -> _Draft:
     replay = decode_replay(data)
-    secret, setup = replay.require_secret(), replay.setup
+    secret, setup = secret_of(replay), replay.setup
     check_views(replay)
     reserved = (tokens.REFEREE_HOLDER, tokens.SPECTATOR_HOLDER)
     for seat in (seat for side in replay.state().sides.values() for seat in side.seats):

@@ -19,7 +19,7 @@ app.command()(replay_edits.salvage)
 def show(file: options.File, side: options.Side = None) -> None:
     """Print a game's transcript, with each roll explained."""
     replay = options.read_named(file)
-    say(*transcript(replay, options.viewer_from(replay, side)))
+    say(*transcript(replay, viewer=options.viewer_from(replay, side)))
 
 
 @app.command()
@@ -27,5 +27,5 @@ def html(file: options.File, out: options.Out, side: options.Side = None) -> Non
     """Write one self-contained web page on which to watch the game."""
     options.require_another_file(out, file)
     replay = options.read_named(file)
-    out.write_bytes(replay_page(replay, options.viewer_from(replay, side)).encode())
+    out.write_bytes(replay_page(replay, viewer=options.viewer_from(replay, side)).encode())
     say(f"Wrote {out}. Open it in a browser.")

@@ -11,9 +11,17 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
-from enfilade_replays import Finding, check_files, compare, games_by_rule, junit_report
+from enfilade_replays import Finding, check_files, compare, junit_report
+from enfilade_replays.checking import games_by_rule
 from enfilade_service.cli import replay_options as options
-from enfilade_service.cli.common import BAD_INPUT, FAILED_CHECK, AsJson, say, say_json
+from enfilade_service.cli.common import (
+    BAD_INPUT,
+    FAILED_CHECK,
+    AsJson,
+    read_settings,
+    say,
+    say_json,
+)
 
 _FILES_WORTH_A_PROCESS = 4
 
@@ -21,7 +29,7 @@ _FILES_WORTH_A_PROCESS = 4
 def verify(
     paths: options.Paths,
     settings: options.Settings = None,
-    todays_profiles: options.TodaysProfiles = False,
+    todays_book: options.TodaysBook = False,
     head: Annotated[str, typer.Option(help="A receipt's hash, which the file must hold.")] = "",
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes; by default one for each core.")
@@ -30,12 +38,12 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Re-run each game's commands, and compare every roll and outcome."""
-    files, changes = options.files_under(paths), options.changes_from(settings)
+    files, changes = options.files_under(paths), read_settings(settings)
     if junit:
         options.require_another_file(junit, *files)
     workers = workers or min(os.cpu_count() or 1, len(files) // _FILES_WORTH_A_PROCESS)
     checks = check_files(
-        files, changes=changes, todays_book=todays_profiles, head=head, workers=workers
+        files, changes=changes, todays_book=todays_book, head=head, workers=workers
     )
     quiet, console = not sys.stderr.isatty(), Console(stderr=True)
     findings = list(

@@ -12,28 +12,26 @@ from enfilade_replays import ReplayError, Rerecording, write_replay
 from enfilade_replays.checking import split_changes
 from enfilade_replays.files import read_bounded
 from enfilade_service.cli import replay_options as options
-from enfilade_service.cli.common import AsJson, say, say_json
+from enfilade_service.cli.common import AsJson, read_settings, say, say_json
 
 
 def accept(
     paths: options.Paths,
     settings: options.Settings = None,
-    todays_profiles: options.TodaysProfiles = False,
+    todays_book: options.TodaysBook = False,
     bot: Annotated[
         str, typer.Option(help="Finishes a game whose commands no longer do.")
     ] = "random",
     as_json: AsJson = False,
 ) -> None:
     """Re-record, in place, each game that now plays differently. One fault, and none is written."""
-    changes, player = options.changes_from(settings), get_bot(bot)
+    changes, player = read_settings(settings), get_bot(bot)
     outcomes, unused_by_game = [], []
     for file in options.files_under(paths):
         try:
             replay = replays.read_replay(file)
-            fitting, unused = split_changes(replay, changes, todays_profiles)
-            outcome = replays.rerecord(
-                replay, changes=fitting, todays_book=todays_profiles, bot=player
-            )
+            fitting, unused = split_changes(replay, changes, todays_book)
+            outcome = replays.rerecord(replay, changes=fitting, todays_book=todays_book, bot=player)
         except (Refusal, ReplayError) as error:
             raise Refusal(error.code, f"{file}: {error} No file was changed.") from None
         outcomes.append((file, outcome, outcome.replay is not replay))
@@ -72,18 +70,19 @@ def _account(outcome: Rerecording) -> str:
 def shrink(
     file: options.File,
     out: options.Out,
-    record: Annotated[
-        int | None, typer.Option(help="Keep this record, not the first that diverges.")
+    version: Annotated[
+        int | None,
+        typer.Option(help="Keep the record with this version, not the first that diverges."),
     ] = None,
     settings: options.Settings = None,
-    todays_profiles: options.TodaysProfiles = False,
+    todays_book: options.TodaysBook = False,
     as_json: AsJson = False,
 ) -> None:
     """Cut a game down to the step where it first diverges, and the position before that step."""
     options.require_another_file(out, file)
-    replay, changes = options.read_named(file), options.changes_from(settings)
-    small = replays.shrink(replay, record, changes=changes, todays_book=todays_profiles)
-    divergence = replays.verify(small, changes=changes, todays_book=todays_profiles)
+    replay, changes = options.read_named(file), read_settings(settings)
+    small = replays.shrink(replay, version=version, changes=changes, todays_book=todays_book)
+    divergence = replays.verify(small, changes=changes, todays_book=todays_book)
     write_replay(small, out)
     if as_json:
         fault = msgspec.to_builtins(divergence, str_keys=True)

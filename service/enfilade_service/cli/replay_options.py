@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from enfilade_engine import SPECTATOR, Refusal
 from enfilade_engine.kernel import suggestion
-from enfilade_engine.scenarios.house_rules import parse_value
-from enfilade_replays import Replay, ReplayError, read_replay, replay_files
+from enfilade_replays import Replay, ReplayError, read_replay
+from enfilade_replays.checking import replay_files
 
 Paths = Annotated[list[Path], typer.Argument(help="Replay files, or folders of them.")]
 File = Annotated[Path, typer.Argument(help="A replay file.")]
@@ -21,11 +21,9 @@ Settings = Annotated[
         "--set", metavar="NAME=VALUE", help="Change a chart or profile value. Repeatable."
     ),
 ]
-TodaysProfiles = Annotated[
+TodaysBook = Annotated[
     bool,
-    typer.Option(
-        "--todays-profiles", help="Use today's profiles and charts, not the recorded ones."
-    ),
+    typer.Option("--todays-book", help="Use today's profiles and charts, not the recorded ones."),
 ]
 
 
@@ -42,16 +40,6 @@ def read_named(file: Path) -> Replay:
         return read_replay(file)
     except ReplayError as error:
         raise ReplayError(error.code, f"{file}: {error}") from None
-
-
-def changes_from(settings: list[str] | None) -> dict[str, Any]:
-    changes = {}
-    for setting in settings or ():
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not (name and equals):
-            raise Refusal("wrong-type", f"--set takes NAME=VALUE, not {setting!r}.")
-        changes[name] = parse_value(value)
-    return changes
 
 
 def require_each_change_used(unused_by_game: Iterable[Mapping[str, str]]) -> None:
