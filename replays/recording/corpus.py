@@ -131,17 +131,22 @@ def _search(
     scenarios: dict[str, Scenario], wanted: set[str], patience: int, first_seed: int
 ) -> Iterator[Trial]:
     """Patience is in records with no new rule, not in time, so any machine chooses alike."""
-    barren, unseen = dict.fromkeys(scenarios, 0), set(wanted)
-    seeds = {name: count(first_seed) for name in scenarios}
-    opening, bot = list(scenarios) * _FEWEST_SEEDS, _curious_bot()
-    while opening or (unseen and sum(barren.values()) < patience):
-        name = opening.pop(0) if opening else min(barren, key=barren.__getitem__)
-        seed = next(seeds[name])
-        replay = Replay.of(play_out(new_game(scenarios[name], seed), bot))
-        rolls, size = first_rolls(replay), len(encode_replay(replay))
-        barren[name] = 0 if unseen & rolls.keys() else barren[name] + len(replay.stored)
-        unseen -= rolls.keys()
-        yield Trial(name, seed, replay, size, rolls)
+    unseen = set(wanted)
+    # The two bots play differently enough that each reaches rules which the other misses.
+    for bot in (_curious_bot(), random_bot):
+        barren = dict.fromkeys(scenarios, 0)
+        seeds = {name: count(first_seed) for name in scenarios}
+        opening = list(scenarios) * _FEWEST_SEEDS
+        while opening or (unseen and sum(barren.values()) < patience):
+            name = opening.pop(0) if opening else min(barren, key=barren.__getitem__)
+            seed = next(seeds[name])
+            replay = Replay.of(play_out(new_game(scenarios[name], seed), bot))
+            rolls, size = first_rolls(replay), len(encode_replay(replay))
+            barren[name] = 0 if unseen & rolls.keys() else barren[name] + len(replay.stored)
+            unseen -= rolls.keys()
+            yield Trial(name, seed, replay, size, rolls)
+        if not unseen:
+            return
 
 
 def _curious_bot() -> Bot:

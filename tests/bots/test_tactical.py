@@ -95,7 +95,7 @@ def test_it_reacts_to_a_move():
     game = railgun_game(
         [railgun.unit("A", "peltast", (20, 20))], [railgun.unit("B", "paladin", (20, 48))], "move"
     )
-    game.submit(Command("move", {"stand": "a.1", "path": at(20, 28)}))
+    game.submit(Command("move", {"piece": "a.1", "path": at(20, 28)}))
     assert game.pending().trigger
     assert choice(game).verb == "fire"
 
@@ -111,7 +111,7 @@ def test_it_shells_the_thickest_of_the_enemy():
     assert distance(command.arguments["at"], at(20, 40)) <= 500
 
 
-@pytest.mark.parametrize(("enemy_at", "verb"), [((20, 28), "unload"), ((20, 150), "move")])
+@pytest.mark.parametrize(("enemy_at", "verb"), [((20, 28), "disembark"), ((20, 150), "move")])
 def test_troops_ride_until_they_are_near_the_enemy(enemy_at, verb):
     red = [railgun.unit("Bus", "dragoon", (20, 20)), railgun.unit("Foot", "militia", aboard="Bus")]
     game = railgun_game(red, [railgun.unit("B", "phalanx", enemy_at)], "move", posts=False)

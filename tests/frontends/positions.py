@@ -42,7 +42,7 @@ def ambush(client, **options):
 
 def run_the_gauntlet(red):
     """Red's tank moves three inches north."""
-    return red.submit(red.decision().id, command("move", stand="runner.1", path=(12, 7)))
+    return red.submit(red.decision().id, command("move", piece="runner.1", path=(12, 7)))
 
 
 def records_of(game):

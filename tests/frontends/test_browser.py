@@ -200,7 +200,7 @@ def test_standing_orders_are_written_in_the_page(visit, server, client):
         StandingOrder(response="RESPONSE_DECLINE"),
     ]
     run_the_gauntlet(red)
-    expect(page.locator("#log")).to_contain_text("blue (orders): fire firer=near")
+    expect(page.locator("#log")).to_contain_text("blue (orders): fire piece=near")
 
 
 def test_hot_seat_hands_the_table_to_whoever_is_asked(visit, server, client):

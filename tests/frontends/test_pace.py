@@ -41,7 +41,7 @@ def settled(blue):
     units = {piece.id: piece.unit for piece in blue.state().pieces}
     ordered = [record for record in records_of(blue) if record.actor == "orders"]
     fired = {
-        units[r.command.arguments["firer"].choice] for r in ordered if r.command.verb == "fire"
+        units[r.command.arguments["piece"].choice] for r in ordered if r.command.verb == "fire"
     }
     return fired, decision.HasField("trigger")
 

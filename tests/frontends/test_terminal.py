@@ -183,7 +183,7 @@ def test_standing_orders_spare_a_remote_player_the_question(play, server, client
         ["orders decline with A", "orders react with B against vehicle within 11"],
     )
     assert "1. decline with Far\n  2. react with Near against vehicle within 11 in" in screen
-    assert "blue (orders): fire firer=near" in screen
+    assert "blue (orders): fire piece=near" in screen
     assert [record.actor for record in records_of(blue) if record.command.verb == "fire"] == [
         "orders"
     ]

@@ -14,7 +14,7 @@ from tests.odds.matchups import exact_odds, force, gaining, losing
         ("phalanx", "average", "medium-railgun", "peltast", 7, False, 5, 2),  # close: +1
         ("phalanx", "average", "medium-railgun", "peltast", 21, False, 3, 2),  # long: -1
         ("phalanx", "average", "medium-railgun", "peltast", 10, "light-woods", 3, 2),  # -1
-        ("phalanx", "average", "medium-railgun", "peltast", 10, "town", 2, 2),  # -2
+        ("phalanx", "average", "medium-railgun", "peltast", 10, "urban", 2, 2),  # -2
         ("phalanx", "veteran", "medium-railgun", "phalanx", 10, False, 3, 3),  # 6 and 9, +1
         ("phalanx", "green", "medium-railgun", "phalanx", 10, False, 1, 3),  # -1
         ("phalanx", "elite", "medium-railgun", "paladin", 7, False, 3, 2),  # 9 and 11, +3

@@ -114,7 +114,7 @@ def test_a_hidden_unit_does_not_change_the_odds():
         while game.pending().kind != "artillery":
             game.submit(game.pending().default)
         assert "lurker.1" not in game.view("blue").pieces
-        return odds_of(game, Command("barrage", {"gun": "gun.1", "at": (20_000, 30_000)}))
+        return odds_of(game, Command("barrage", {"piece": "gun.1", "at": (20_000, 30_000)}))
 
     under_the_template = barrage((20.6, 30))
     assert under_the_template == barrage((40, 30))

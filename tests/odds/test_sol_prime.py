@@ -12,8 +12,8 @@ from tests.odds.matchups import exact_odds, gaining, losing
 
 
 def shot(weapon, apart, *, finder="standard", cover=False, then="", rules=None, **target):
-    target = {"armour": 5, "size": "normal", "drive": "tracked", "stealth": False} | target
-    target["speed"] = "mechanized"
+    target = {"armour": 5, "size": "normal", "mobility": "tracked", "stealth": False} | target
+    target["speed"] = "mechanised"
     house_rules = {
         "profiles.medium-tank.mounts": [{"weapon": weapon}],
         "profiles.medium-tank.range_finder": finder,
@@ -57,7 +57,7 @@ def test_one_shot_at_a_tank(weapon, apart, terms, hits, kills):
 
 
 def test_a_wheeled_vehicle_is_immobilised_on_a_tie():
-    assert gaining(shot("laser-cannon", 10, drive="wheeled"), "immobilised") == F(12, 20) / 6
+    assert gaining(shot("laser-cannon", 10, mobility="wheeled"), "immobilised") == F(12, 20) / 6
 
 
 def test_close_combat_counts_every_tie_as_an_even_chance():

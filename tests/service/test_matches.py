@@ -112,7 +112,7 @@ def test_a_seat_freely_takes_back_what_taught_it_nothing(client):
     piece = mover.decision().options[0].slots[0].one_of.choices[0].value
     mover.submit(
         mover.decision().id,
-        command("move-figure", piece=piece, path=(start.x, start.y + (3 if start.y < 30 else -3))),
+        command("move-piece", piece=piece, path=(start.x, start.y + (3 if start.y < 30 else -3))),
     )
     assert [
         record.kind for step in (mover.undo, mover.undo, mover.redo) for record in step().records
@@ -148,7 +148,7 @@ def test_undo_past_a_roll_needs_consent_which_the_log_shows_and_rolls_the_same_a
     holders, mover, other = after_a_roll(client)
     rolled = list(mover.watch(4, catch_up_only=True))[1].record.events
     assert [record.kind for record in mover.undo().records] == ["consent"]
-    assert mover.decision().kind == "action"
+    assert mover.decision().kind == "orders"
     (proposal,) = other.info().proposals
     assert [(r.kind, r.topic) for r in other.undo(proposal.version).records] == [
         ("consent", "undo"),

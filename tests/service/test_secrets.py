@@ -34,7 +34,7 @@ def sol_prime_defences(strengths, off_table):
         sol_prime.unit("b", gun, off_table=off_table),
     ]
     red = sol_prime.unit("r", sol_prime.TANK, (50, 10))
-    return sol_prime.battle(red, blue, defender="blue", blue_keys={"minefields": fields})
+    return sol_prime.battle(red, blue, attacker="red", blue_keys={"minefields": fields})
 
 
 def star_army_secret_forces(profile, mine):
@@ -74,7 +74,7 @@ def played(client, position):
 
 def questions(game):
     decision = game.decision()
-    asked = [command("no-such-verb"), command("fire", unit="r", stand="r.1", target="b")]
+    asked = [command("no-such-verb"), command("fire", unit="r", piece="r.1", target="b")]
     for option in decision.options:
         asked += completions(game, option.verb)
     return [game.state(), decision, *(previewed(game, each) for each in asked)]

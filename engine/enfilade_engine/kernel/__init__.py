@@ -1,6 +1,6 @@
 """What a ruleset is written with. The kernel never names a rule of any book."""
 
-from enfilade_engine.kernel import events
+from enfilade_engine.kernel import common, events
 from enfilade_engine.kernel.asking import (
     ask,
     ask_or_done,
@@ -138,6 +138,7 @@ from enfilade_engine.kernel.vocabulary import (
     DONE,
     OBJECTIVE,
     WORTH,
+    Names,
     TerrainKind,
     Trait,
     Value,
@@ -181,6 +182,7 @@ __all__ = [
     "Length",
     "Mistake",
     "Modifier",
+    "Names",
     "Number",
     "OneOf",
     "Option",
@@ -231,6 +233,7 @@ __all__ = [
     "box",
     "centre_of",
     "choose",
+    "common",
     "counter",
     "crossed_by",
     "decimal",

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Generic, Literal, TypeVar
 
-Value = bool | int | str | tuple[int | str, ...]
+Names = tuple[int | str, ...]
+Value = bool | int | str | Names
 V = TypeVar("V", bound=Value)
 
 TraitRole = Literal["marker", "counter", "length", "detail", "internal"]
@@ -62,7 +63,7 @@ DONE = Verb("done", "Done", "pass")
 DECLINE = Verb("decline", "Decline", "pass")
 CHOOSE = Verb("choose", "Choose", "select")
 DEPLOY = Verb("deploy", "Deploy", "deploy")
-DECLINING = Trait[tuple[int | str, ...]]("declining", "Reactions declined", (), "internal", True)
+DECLINING = Trait[Names]("declining", "Reactions declined", (), "internal", True)
 WORTH = Trait[int]("worth", "Victory points", 0, "length")
 OBJECTIVE = TerrainKind("objective", "Objective", "objective")
 _SHARED = (DONE, DECLINE, CHOOSE, DEPLOY, DECLINING, WORTH, OBJECTIVE)

@@ -100,7 +100,7 @@ def test_dice_are_shared_among_vehicles_before_rolling():
 )
 def test_personal_armour_saves(profile, save):
     drill = duel("militia", profile, 10, dice={"OP-17": [6, 6], "OP-18": [save, save - 1]})
-    assert drill.do("fire", target="b").decision.kind == "action"
+    assert drill.do("fire", target="b").decision.kind == "orders"
     assert drill.do("fire", target="b").decision.kind == "take-losses"
 
 

@@ -28,9 +28,9 @@ def test_a_unit_moves_in_formation_or_figure_by_figure():
     drill = battle(unit("a", "militia", *row(2, 10))).do("move", path=at(50, 15))
     assert drill.piece("a.2").at == at(52, 15)
     drill.do("move-singly")
-    assert drill.refused("move-figure", piece="a.2", path=at(50.5, 15)).code == "occupied"
-    drill.do("move-figure", piece="a.2", path=at(58, 15))
-    assert drill.choices("move-figure") == ["a.1"]
+    assert drill.refused("move-piece", piece="a.2", path=at(50.5, 15)).code == "occupied"
+    drill.do("move-piece", piece="a.2", path=at(58, 15))
+    assert drill.choices("move-piece") == ["a.1"]
     assert (drill.piece("a.1").at, drill.piece("a.2").at) == (at(50, 15), at(58, 15))
 
 
@@ -39,7 +39,7 @@ def test_a_unit_moves_in_formation_or_figure_by_figure():
 def test_legs_ignore_all_but_impassable_terrain(profile, end):
     for kind in ("woods", "building", "bunker"):
         assert reaches(mover(profile, area(kind, 0, 12, 100, 2)), end)
-    for kind in ("chasm", "water"):
+    for kind in ("chasm", "deep-water"):
         assert (
             mover(profile, area(kind, 0, 12, 100, 2)).refused("move", path=at(50, 15)).rule
             == "OP-11"
@@ -68,7 +68,7 @@ def test_hover_crosses_anything_but_stops_only_in_the_open_or_on_water():
         "skimmer",
         area("chasm", 0, 12, 100, 3),
         area("woods", 0, 16, 100, 3),
-        area("water", 0, 20, 100, 3),
+        area("deep-water", 0, 20, 100, 3),
     )
     assert [reaches(drill, y) for y in (13, 17, 21, 28)] == [False, False, True, True]
 

@@ -100,7 +100,7 @@ def test_fleeing_off_the_edge_loses_the_unit():
     drill = battle(red, dice={"OP-07": [6, 6, 1]})
     drill.table.remove(drill.piece("a.2"), "killed", "OP-19")
     drill.finish()
-    assert drill.piece("a.1").removed == "fled"
+    assert drill.piece("a.1").removed == "routed"
     assert (drill.game.result.winners, drill.game.result.reason) == (("blue",), "elimination")
 
 

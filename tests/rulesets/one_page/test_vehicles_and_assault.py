@@ -136,7 +136,7 @@ def test_nobody_fires_into_a_melee():
 def test_a_vehicle_breaking_contact_drives_over_figures(dodge, save, lost):
     red = unit("a", "trooper", (50, 20), (58, 18), training="veteran")
     drill = battle(red, unit("b", "tank", (50, 25)), dice={"OP-32": [dodge], "OP-18": save})
-    drill.do("assault", target="b", figures=["a.1"]).do("done").do("move", path=at(50, 13))
+    drill.do("assault", target="b", pieces=["a.1"]).do("done").do("move", path=at(50, 13))
     assert (len(drill.rolls("OP-32")), fallen(drill, "a")) == (1, lost)
 
 
@@ -148,8 +148,8 @@ def test_each_vehicle_of_a_unit_overruns_only_if_it_is_itself_breaking_contact()
         return drill.do("done").do("move-singly")
 
     drill = column((50, 25), (60, 24))
-    assert drill.refused("move-figure", piece="b.2", path=[at(60, 20), at(60, 16)])
-    drill.do("move-figure", piece="b.1", path=at(50, 18))
+    assert drill.refused("move-piece", piece="b.2", path=[at(60, 20), at(60, 16)])
+    drill.do("move-piece", piece="b.1", path=at(50, 18))
     assert [roll.subject for roll in drill.rolls("OP-32")] == ["a.1"]
 
 
@@ -200,7 +200,7 @@ def test_passengers_are_lost_with_a_vehicle_that_flees_the_table():
     red = [unit("a", "apc", (50, 10), (54, 10)), unit("c", "militia", aboard="a")]
     drill = battle(red, dice={"OP-07": [1]})
     drill.table.remove(drill.piece("a.2"), "destroyed", "OP-23")
-    assert drill.do("activate", unit="a").piece("c.1").removed == "fled"
+    assert drill.do("activate", unit="a").piece("c.1").removed == "routed"
 
 
 @pytest.mark.parametrize(("aboard", "has_room"), [(4, True), (5, False)])

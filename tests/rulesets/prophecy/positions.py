@@ -13,7 +13,7 @@ FIRE_RULES = ("PW-43", "PW-44", "PW-45", "PW-59", "PW-61")
 def unit(name, profile="medium-tank", at=None, count=5, **keys):
     """Models in line abreast, an inch apart, with an average officer and regular troops."""
     pieces = {profile: 1 if profile.startswith("over-size") else count}
-    usual = {"officer": "average", "experience": "regular", "formation": "line"}
+    usual = {"officer": "average", "experience": "regular", "shape": "line"}
     return {"name": name, "pieces": pieces, "at": at, **usual, **keys}
 
 
@@ -35,7 +35,7 @@ def plan(red, blue=None, *, red_keys=None, blue_keys=None, options="", rear=Fals
     return {
         "ruleset": "prophecy",
         "table": table,
-        "first": "red",
+        "first_side": "red",
         "sides": sides,
         "options": switches,
         **keys,

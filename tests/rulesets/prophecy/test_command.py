@@ -108,7 +108,7 @@ def test_conditions_make_half_the_markers_of_one_kind(condition, trait, wanted):
     assert markers(drill, trait).count(wanted) == 2
 
 
-SIX_BY_FOUR = {"table": {"width": 72, "depth": 48}, "first": None}
+SIX_BY_FOUR = {"table": {"width": 72, "depth": 48}, "first_side": None}
 
 
 @pytest.mark.rule("PW-09")

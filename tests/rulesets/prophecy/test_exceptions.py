@@ -34,11 +34,11 @@ def gone(drill, key="b"):
 @pytest.mark.rule("PW-40")
 def test_the_owner_chooses_which_models_to_remove():
     drill = reach(duel(), "fire").dice("PW-43", 1).do("fire", unit="a", target="b")
-    assert (drill.decision.side, drill.refused("take-losses", models=["b.1"]).code) == (
+    assert (drill.decision.side, drill.refused("take-losses", pieces=["b.1"]).code) == (
         "blue",
         "wrong-count",
     )
-    assert gone(drill.do("take-losses", models=["b.1", "b.3"])) == ["b.1", "b.3"]
+    assert gone(drill.do("take-losses", pieces=["b.1", "b.3"])) == ["b.1", "b.3"]
 
 
 @pytest.mark.rule("PW-83")
@@ -76,7 +76,7 @@ def test_a_broken_side_must_call_its_march_as_soon_as_it_can_pay(losses, dice, c
 
 @pytest.mark.rule("PW-16")
 def test_troops_who_take_to_their_drop_ships_no_longer_activate_free():
-    drill = duel("infantry", a={"transport": "drop-ship", "dismounted": True})
+    drill = duel("infantry", a={"transport": "dropship", "dismounted": True})
     assert drill.unit("a")[t.ACTIVATED]
     assert not begin_round(drill.do("mount", unit="a"), 3).unit("a")[t.ACTIVATED]
 
@@ -242,7 +242,7 @@ def test_indirect_fire_neither_reaches_aircraft_nor_flanks():
     assert reach(spotting(), "fire").choices("strike", unit="guns") == ["b"]
     red = [unit("a", at=(50, 35)), unit("guns", "medium-artillery", (56, 35))]
     drill = order(
-        battle(red, unit("b", at=(50, 30))), "fire", "strike", unit="guns", target="b", spotter="a"
+        battle(red, unit("b", at=(50, 30))), "fire", "strike", unit="guns", target="b", observer="a"
     )
     assert "attacked in the flank" not in begin_round(drill, 2).modifiers("PW-66")
 
@@ -297,7 +297,7 @@ def test_a_hive_fights_on_when_depleted():
 @pytest.mark.rule("PW-100")
 def test_the_totally_alien_need_no_coherency():
     red = [
-        unit(name, "infantry", (50, y), transport="drop-ship")
+        unit(name, "infantry", (50, y), transport="dropship")
         for name, y in (("c", 5), ("d", 7), ("a", 60))
     ]
     drill = battle(red, red_keys={"aliens": ["totally-alien"]}, options="aliens")
@@ -309,7 +309,7 @@ def test_mind_stealers_take_a_unit_that_blunders_into_them_but_not_their_own_kin
     def after_touching(red_aliens):
         keys = {"red_keys": {"aliens": red_aliens}, "blue_keys": {"aliens": ["mind-stealers"]}}
         drill = duel(apart=5, options="aliens", rear=True, **keys)
-        drill.do("move", unit="a", path=at(50, 14.2), formation="line")
+        drill.do("move", unit="a", path=at(50, 14.2), shape="line")
         return drill.unit("a").side, drill.unit("b").side
 
     assert after_touching([]) == ("blue", "blue")
@@ -329,7 +329,7 @@ def test_riding_animals_are_not_agile_vehicles():
 
 @pytest.mark.rule("PW-76")
 def test_fighting_vehicles_take_no_more_stands_than_there_are_vehicles():
-    red = [unit("a", at=(50, 10), count=4, carries=1), unit("c", "infantry", (50, 8.5))]
+    red = [unit("a", at=(50, 10), count=4, capacity=1), unit("c", "infantry", (50, 8.5))]
     assert "board" not in battle(red, options="fighting_transports").verbs
 
 
@@ -425,7 +425,7 @@ def test_aircraft_fly_over_hidden_units_without_finding_them():
 
 
 @pytest.mark.rule("PW-26")
-@pytest.mark.parametrize(("kind", "may"), [("dense-woods", False), ("light-woods", True)])
+@pytest.mark.parametrize(("kind", "may"), [("heavy-woods", False), ("light-woods", True)])
 def test_infantry_cannot_remount_where_their_apcs_cannot_go(kind, may):
     drill = duel(
         "infantry", a={"transport": "apc", "dismounted": True}, terrain=[area(kind, 40, 5, 20, 10)]

@@ -139,7 +139,7 @@ def test_obstacles_block_sight_and_partial_sight_gives_cover():
 @pytest.mark.rule("PW-42")
 def test_units_on_hills_see_over_a_wood():
     hills = [area("hill", 45, 8, 10, 4), area("hill", 45, 28, 10, 4)]
-    assert targets(duel(terrain=[*hills, area("dense-woods", 40, 18, 20, 4)])) == ["b"]
+    assert targets(duel(terrain=[*hills, area("heavy-woods", 40, 18, 20, 4)])) == ["b"]
 
 
 @pytest.mark.rule("PW-38")
@@ -236,7 +236,7 @@ def test_unused_delayed_fire_lapses():
     [(180, {}), (90, {"attacked in the flank": -1}), (0, {"attacked in the flank": -1})],
 )
 def test_fire_from_behind_the_front_counts_for_morale_alone(facing, morale):
-    drill = fire(duel(b={"facing": facing, "formation": "block"}))
+    drill = fire(duel(b={"facing": facing, "shape": "block"}))
     assert (value(drill), drill.modifiers("PW-66")) == (6, {"average officer": 2, **morale})
 
 
@@ -260,7 +260,7 @@ def observed(**keys):
 
 @pytest.mark.rule("PW-54")
 def test_a_spotter_costs_a_point_and_gives_up_its_own_fire():
-    drill = reach(observed(), "fire").do("strike", unit="guns", target="b", spotter="a")
+    drill = reach(observed(), "fire").do("strike", unit="guns", target="b", observer="a")
     assert (points(drill), "fire" in drill.verbs) == (10, False)
 
 

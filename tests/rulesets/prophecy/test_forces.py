@@ -27,16 +27,16 @@ ALL = "militia mercenaries mounted_infantry fighting_transports"
         ("light-tank", {}, 4),
         ("medium-aa-tank", {}, 5),
         ("heavy-missile-tank", {}, 6),
-        ("very-heavy-tank", {"carries": 1}, 8),
+        ("very-heavy-tank", {"capacity": 1}, 8),
         ("infantry", {"transport": "mounts"}, 3),
-        ("power-armour", {"transport": "drop-ship"}, 6),
+        ("power-armour", {"transport": "dropship"}, 6),
         ("infantry", {"troops": "militia"}, 1),
         ("light-tank", {"troops": "mercenary", "experience": None}, 3),
         ("light-artillery", {}, 5),
         ("light-artillery", {"off_table": True}, 7),
         ("light-vtol", {}, 7),
         ("light-aerospace", {}, 8),
-        ("over-size-aerospace", {"carries": 1}, 13),
+        ("over-size-aerospace", {"capacity": 1}, 13),
     ],
 )
 def test_points_values(profile, keys, each):
@@ -143,8 +143,8 @@ def test_a_force_is_bought_unseen_within_its_technology_before_the_terrain_is_kn
         [], red_keys={"budget": 50, "technology": "mid"}, terrain=[area("hill", 1, 1, 5, 5)]
     )
     assert drill.refused("buy", profile="heavy-tank", mobility="gev").rule == "PW-102"
-    drill.do("buy", profile="heavy-tank", models=5)
-    assert drill.refused("buy", profile="medium-tank", models=5).code == "too-dear"
+    drill.do("buy", profile="heavy-tank", pieces=5)
+    assert drill.refused("buy", profile="medium-tank", pieces=5).code == "too-dear"
     assert (drill.state.areas, drill.game.view("blue").pieces) == ({}, {})
     drill.do("buy-minefield").do("done")
     assert [piece.profile for piece in drill.state.pieces.values() if piece.side == "red"] == [
@@ -222,7 +222,7 @@ def test_conditions_are_rolled_and_opposites_rolled_again():
 
 @pytest.mark.rule("PW-29")
 def test_a_bought_unit_may_start_aboard_a_bought_carrier():
-    drill = shopping({}, budget=70).do("buy", profile="over-size-tank", carries=1)
+    drill = shopping({}, budget=70).do("buy", profile="over-size-tank", capacity=1)
     drill.do("buy", profile="infantry", aboard="red-1-over-size-tank")
     assert (
         drill.refused("buy", profile="infantry", aboard="red-1-over-size-tank").code

@@ -317,7 +317,7 @@ def test_hives_start_free_then_pay_double_and_never_test():
 def stolen(**keys):
     blue = [unit("b", at=(50, 15), **keys), unit("c", at=(56, 15)), unit("d", at=(44, 15))]
     drill = battle(unit("a", at=(50, 10)), blue, red_keys={"aliens": ["mind-stealers"]}, **ALIENS)
-    return drill.do("move", unit="a", path=at(50, 14.2), formation="line")
+    return drill.do("move", unit="a", path=at(50, 14.2), shape="line")
 
 
 @pytest.mark.rule("PW-98")
@@ -334,7 +334,7 @@ def test_a_touched_unit_joins_its_captors_company_unless_robotic():
 def test_a_captive_left_idle_turns_on_its_captors_for_good():
     drill = reach(stolen(), "movement", 3)
     assert (drill.unit("b").side, drill.unit("b")[t.BLOOD_LUST]) == ("blue", True)
-    fire(drill.do("move", unit="a", path=at(50, 14.22), formation="line"))
+    fire(drill.do("move", unit="a", path=at(50, 14.22), shape="line"))
     assert (drill.unit("b").side, begin_round(drill, 4).rolls("PW-66")) == ("blue", [])
     assert "b" not in reach(drill, "movement").choices("move")
     assert shots(begin_round(drill, 5))[-1].subject == "b"

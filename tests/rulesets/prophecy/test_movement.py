@@ -59,15 +59,23 @@ def over(kind, profile="medium-tank", options="", red_keys=None, **keys):
         ),
         (
             "gev",
-            {"calm-water": 14, "": 12, "snow": 12, "swamp": 8, "scrub": 8, "urban": 2, "rough": 2},
+            {
+                "calm-water": 14,
+                "": 12,
+                "snow": 12,
+                "swamp": 8,
+                "scrub": 8,
+                "urban": 2,
+                "rough-ground": 2,
+            },
         ),
         (
             "walker",
             {
                 "road": 10,
                 "hill": 10,
-                "rough": 10,
-                "dense-woods": 6,
+                "rough-ground": 10,
+                "heavy-woods": 6,
                 "desert": 6,
                 "mountain": 6,
                 "urban": 2,
@@ -119,7 +127,7 @@ def test_infantry_and_vtols_move_at_flat_rates():
 @pytest.mark.rule("PW-20")
 @pytest.mark.parametrize("formation", ["block", "line", "column"])
 def test_models_form_up_within_an_inch_around_the_mid_point(formation):
-    drill = duel(a={"count": 4}).do("move", unit="a", path=at(53, 14), formation=formation)
+    drill = duel(a={"count": 4}).do("move", unit="a", path=at(53, 14), shape=formation)
     models = drill.table.standing(drill.unit("a"))
     assert distance(middle(drill), at(53, 14)) <= 1
     assert all(min(gap(m, other) for other in models if other is not m) <= ONE for m in models)
@@ -154,7 +162,7 @@ def test_apcs_drive_cannot_fire_and_dismount_for_a_point():
 @pytest.mark.rule("PW-28")
 @pytest.mark.rule("PW-05")
 def test_drop_ships_fly_face_aa_fire_and_test_morale():
-    drill = duel("infantry", a={"transport": "drop-ship"}).do("activate", unit="a")
+    drill = duel("infantry", a={"transport": "dropship"}).do("activate", unit="a")
     assert goes_exactly(drill, 30)
     assert targets(drill) == []
     fire(begin_round(drill, 2), firer="b", target="a")
@@ -164,19 +172,19 @@ def test_drop_ships_fly_face_aa_fire_and_test_morale():
 @pytest.mark.rule("PW-29")
 def test_an_over_size_transport_unloads_at_its_rear():
     ship, load = (
-        unit("a", "over-size-tank", (50, 10), carries=1),
+        unit("a", "over-size-tank", (50, 10), capacity=1),
         unit("c", "infantry", transport="apc", aboard="a"),
     )
     drill = battle([ship, load])
     assert not present(drill, "c")
-    drill.do("unload", unit="c")
+    drill.do("disembark", unit="c")
     assert (middle(drill, "c"), points(drill)) == (at(50, 8), 11)
     assert "cannot carry" in mistakes([ship, unit("c", "medium-tank", aboard="a")])
 
 
 @pytest.mark.rule("PW-76")
 def test_fighting_vehicles_take_a_stand_each_and_lose_it_with_them():
-    red = [unit("a", at=(50, 10), carries=1), unit("c", "infantry", (50, 8.5))]
+    red = [unit("a", at=(50, 10), capacity=1), unit("c", "infantry", (50, 8.5))]
     drill = battle(red, unit("b", at=(50, 30)), options="fighting_transports").do(
         "board", unit="c", carrier="a"
     )
@@ -188,9 +196,9 @@ def test_fighting_vehicles_take_a_stand_each_and_lose_it_with_them():
 @pytest.mark.rule("PW-77")
 def test_a_very_large_transport_holds_three_units_at_five_points_each():
     loads = [unit(name, "infantry", aboard="a") for name in "cde"]
-    red = [unit("a", "over-size-vtol", (50, 10), carries=3), *loads]
+    red = [unit("a", "over-size-vtol", (50, 10), capacity=3), *loads]
     assert RULESET.price(scenario(red, options="large_transports"))["red"] == (55 + 15 + 30) * ONE
-    assert reach(battle(red, options="large_transports"), "movement").choices("unload") == [
+    assert reach(battle(red, options="large_transports"), "movement").choices("disembark") == [
         "c",
         "d",
         "e",
@@ -201,7 +209,7 @@ def test_a_very_large_transport_holds_three_units_at_five_points_each():
 @pytest.mark.rule("PW-78")
 @pytest.mark.parametrize(
     ("mobility", "kind", "inches"),
-    [("walker", "", 10), ("tracked", "road", 10), ("gev", "", 12), ("gev", "dense-woods", 2)],
+    [("walker", "", 10), ("tracked", "road", 10), ("gev", "", 12), ("gev", "heavy-woods", 2)],
 )
 def test_mounts_move_as_their_mobility(mobility, kind, inches):
     assert goes_exactly(

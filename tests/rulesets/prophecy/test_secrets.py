@@ -77,7 +77,7 @@ def bought(strength, *orders, options=""):
     drill = battle(
         [], unit("b", at=(50, 90)), red_keys=keys, dice={"PW-104": strength}, options=options
     )
-    for order in ({"profile": "medium-tank", "models": 5}, *orders):
+    for order in ({"profile": "medium-tank", "pieces": 5}, *orders):
         drill.do("buy", **order)
     return drill.do("done")
 
@@ -87,7 +87,7 @@ def test_what_is_bought_and_kept_off_the_table_does_not_give_the_strength_roll_a
     guns = {"profile": "light-artillery", "posting": "off-table"}
     weak, strong = (
         bought([1, 6], guns),
-        bought([10, 10], {"profile": "light-aerospace", "models": 5}),
+        bought([10, 10], {"profile": "light-aerospace", "pieces": 5}),
     )
     assert_alike("blue", weak, strong, until=3)
     assert {piece.profile for piece in strong.game.view("blue").pieces.values()} == {"medium-tank"}

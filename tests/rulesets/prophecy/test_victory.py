@@ -77,7 +77,7 @@ def razing(towns, turn_limit=9):
 
 def raze(drill, town, rounds):
     for round_ in rounds:
-        order(begin_round(drill, round_), "fire", "raze", 1, unit="a", town=town)
+        order(begin_round(drill, round_), "fire", "raze", 1, unit="a", feature=town)
     return drill
 
 

@@ -105,29 +105,29 @@ def lone(profile, **keys):
 
 
 def fire(drill, face, firer="b.1", **arguments):
-    return drill.dice("RG-55", face).do("fire", firer=firer, **arguments)
+    return drill.dice("RG-55", face).do("fire", piece=firer, **arguments)
 
 
 def move(drill, x, y, stand="r.1", **arguments):
-    return drill.do("move", stand=stand, path=[at(x, y)], **arguments)
+    return drill.do("move", piece=stand, path=[at(x, y)], **arguments)
 
 
 def refused_move(drill, x, y, stand="r.1", **arguments):
-    return drill.refused("move", stand=stand, path=[at(x, y)], **arguments)
+    return drill.refused("move", piece=stand, path=[at(x, y)], **arguments)
 
 
 def cost(drill, y, x=20, stand="r.1", **arguments):
     """In inches, of a straight move; None if it is refused."""
-    preview = drill.preview("move", stand=stand, path=[at(x, y)], **arguments)
+    preview = drill.preview("move", piece=stand, path=[at(x, y)], **arguments)
     return preview.estimate.cost / 1000 if preview.legal else None
 
 
 def can_fire(drill, firer="b.1", **arguments):
-    return drill.preview("fire", firer=firer, **arguments).legal
+    return drill.preview("fire", piece=firer, **arguments).legal
 
 
 def targets(drill, firer="b.1"):
-    return drill.choices("fire", firer=firer)
+    return drill.choices("fire", piece=firer)
 
 
 def movers(drill):

@@ -23,13 +23,13 @@ OBSERVER = unit("o", "walkers", north(12))
 
 
 def under_guns(red, gun="athena", blue=(OBSERVER,), homing=False, **keys):
-    return battle(red, [*blue, unit("a", gun, off_board=True, self_homing=homing)], **keys).skip_to(
+    return battle(red, [*blue, unit("a", gun, off_table=True, self_homing=homing)], **keys).skip_to(
         "artillery"
     )
 
 
 def shell(drill, x=20, y=20):
-    return drill.do("barrage", gun="a.1", at=at(x, y))
+    return drill.do("barrage", piece="a.1", at=at(x, y))
 
 
 def shelled(drill):
@@ -38,7 +38,7 @@ def shelled(drill):
 
 @pytest.mark.rule("RG-17")
 def test_artillery_checks_close_the_phase_and_include_friends():
-    blue = [unit("o", "target", (22, 20)), unit("z", "athena", off_board=True)]
+    blue = [unit("o", "target", (22, 20)), unit("z", "athena", off_table=True)]
     drill = under_guns(
         [unit("r", "target", (20, 20))], "zeus", blue, homing=True, always={"RG-61": [10]}
     )
@@ -61,7 +61,7 @@ def test_a_longbow_is_a_heavy_missile_in_the_artillery_phase():
         drill = under_guns(
             [unit("r", "target", (20, 20))], "longbow", dice={"RG-61": [face], "RG-17": [1]}
         )
-        return drill.do("launch", gun="a.1", target="r.1").piece("r.1").removed
+        return drill.do("launch", piece="a.1", target="r.1").piece("r.1").removed
 
     assert [struck(face) for face in (5, 6, 8, 9)] == ["", "routed", "routed", "destroyed"]
 
@@ -69,7 +69,7 @@ def test_a_longbow_is_a_heavy_missile_in_the_artillery_phase():
 @pytest.mark.rule("RG-62")
 def test_off_board_guns_reach_any_spot_that_is_observed():
     drill = under_guns([], "apollo", terrain=[band("forest", 10, 5)], homing=True)
-    assert drill.refused("barrage", gun="a.1", at=at(20, 5)).rule == "RG-62"
+    assert drill.refused("barrage", piece="a.1", at=at(20, 5)).rule == "RG-62"
     assert shell(drill, 150, 150).events(events.AttackMade)[0].aim == at(150, 150)
 
 
@@ -81,8 +81,8 @@ def test_a_gun_on_the_board_spots_for_itself_within_its_range():
         posts=False,
     )
     drill.skip_to("artillery").dice("RG-61", 1)
-    assert drill.refused("barrage", gun="a.1", at=at(20, 15.2)).code == "too-far"
-    assert drill.preview("barrage", gun="a.1", at=at(20, 15.25)).legal
+    assert drill.refused("barrage", piece="a.1", at=at(20, 15.2)).code == "too-far"
+    assert drill.preview("barrage", piece="a.1", at=at(20, 15.25)).legal
     assert shelled(shell(drill)) == ["r1"]
 
 
@@ -124,7 +124,7 @@ def test_point_defence_mode_needs_a_half_move_and_starts_when_the_phase_ends():
     assert "guard" in move(lone("avenger"), 20, 23).verbs
     assert "guard" not in move(lone("avenger"), 20, 23.01).verbs
     drill = battle([unit("r", "avenger", (20, 20))], [unit("b", "truck", north(10))]).do(
-        "guard", stand="r.1"
+        "guard", piece="r.1"
     )
     assert (cost(drill, 23), cost(drill, 23.01)) == (3, None)
     assert not drill.piece("r.1")[t.POINT_DEFENCE]
@@ -141,11 +141,11 @@ def defended(guards, gun, face, x=20):
     ]
     drill = battle(
         red,
-        [OBSERVER, unit("a", gun, off_board=True, self_homing=gun == "apollo")],
+        [OBSERVER, unit("a", gun, off_table=True, self_homing=gun == "apollo")],
         always={"RG-61": [1]},
     )
     for number in range(1, guards + 1):
-        drill.do("guard", stand=f"g.{number}")
+        drill.do("guard", piece=f"g.{number}")
     return not shelled(shell(drill.skip_to("artillery").dice("RG-66", face), x))
 
 
@@ -201,7 +201,7 @@ def test_an_orbital_strike_is_plotted_in_secret_and_lands_in_the_enemys_turn():
     assert (len(drill.game.view("red").areas), len(drill.game.view("blue").areas)) == (2, 0)
     assert not drill.skip_to("move", side="blue").rolls("RG-61")
     assert shelled(drill.do("done")) == ["b1"]
-    assert (drill.decision.kind, drill.verbs) == ("orbital", ["done"])
+    assert (drill.decision.kind, drill.verbs) == ("orbital-strike", ["done"])
 
 
 def battery(kind, **keys):
@@ -211,9 +211,9 @@ def battery(kind, **keys):
 @pytest.mark.rule("RG-66")
 def test_nothing_intercepts_a_meson_gun():
     red = [unit("g", "avenger", (20, 20))]
-    blue = [unit("o", "walkers", north(30)), unit("a", "special", off_board=True)]
+    blue = [unit("o", "walkers", north(30)), unit("a", "special", off_table=True)]
     drill = battle(red, blue, profiles=battery("meson-gun"), always={"RG-61": [1], "RG-66": [10]})
-    assert shelled(shell(drill.do("guard", stand="g.1").skip_to("artillery"))) == ["g1"]
+    assert shelled(shell(drill.do("guard", piece="g.1").skip_to("artillery"))) == ["g1"]
 
 
 @pytest.mark.rule("RG-61")

@@ -55,7 +55,7 @@ def test_a_stand_tests_once_in_every_round_that_it_is_pinned():
 @pytest.mark.rule("RG-70")
 def test_each_round_costs_an_inch_of_the_move():
     drill = charge("phalanx", "target", dice={"RG-55": [1, 1, 10]}).skip_to("move-on")
-    assert drill.slot("move", stand="r.1").allowance == (6 - 1 - 3) * 1000
+    assert drill.slot("move", piece="r.1").allowance == (6 - 1 - 3) * 1000
 
 
 @pytest.mark.rule("RG-70")
@@ -77,7 +77,7 @@ def test_stands_pivot_before_firing_from_the_second_round():
     drill = charge(always={"RG-55": [1]})
     assert "pivot" not in drill.verbs
     assert "pivot" not in drill.default().verbs
-    drill.default().do("pivot", stand="b.1", facing=0)
+    drill.default().do("pivot", piece="b.1", facing=0)
     assert drill.verbs == ["fire", "done"]
     drill.default().default()
     assert [roll.needed for roll in drill.rolls("RG-55")] == [6, 6, 6, 5]

@@ -29,14 +29,14 @@ CELLS = [
 
 def position(weapon, armour, bonus):
     profiles = like("walkers" if armour == "armoured-infantry" else "target", armour=armour)
-    profiles["firer"] = (
+    profiles["piece"] = (
         {"based_on": "athena"}
         if weapon == "artillery"
         else {"based_on": "phalanx", "weapons": {weapon: 10}}
     )
     return battle(
         [unit("r", "special", (20, 20))],
-        [unit("b", "firer", north(8), race={"to_hit": bonus})],
+        [unit("b", "piece", north(8), race={"to_hit": bonus})],
         profiles=profiles,
         always={"RG-17": [10], "RG-08": [10]},
     )
@@ -47,7 +47,7 @@ def outcome(weapon, armour, total):
     drill = position(weapon, armour, bonus)
     if weapon == "artillery":
         drill.skip_to("artillery").dice("RG-61", total - bonus)
-        drill.do("barrage", gun="b.1", at=at(20, 20))
+        drill.do("barrage", piece="b.1", at=at(20, 20))
         pinned = bool(drill.rolls("RG-17"))
     else:
         pinned = "pinned" in fire(drill, total - bonus).piece("r.1").traits

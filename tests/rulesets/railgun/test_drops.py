@@ -33,7 +33,7 @@ def test_jumptroops_are_spotted_as_stationary_and_may_fight_on_landing():
 
 
 @pytest.mark.rule("RG-81")
-@pytest.mark.parametrize("kind", ["light-woods", "heavy-woods", "forest", "town", "swamp"])
+@pytest.mark.parametrize("kind", ["light-woods", "heavy-woods", "forest", "urban", "swamp"])
 def test_landing_in_cover_takes_a_check(kind):
     assert jump(terrain=[band(kind, 19.5, 2)], dice={"RG-81": [6]}).piece("r.1").removed
     assert jump(terrain=[band(kind, 19.5, 2)], dice={"RG-81": [7]}).piece("r.1").on_table
@@ -53,7 +53,7 @@ def dropship(blue=(), count=2, **keys):
 
 @pytest.mark.rule("RG-82")
 def test_a_dropship_lands_two_inches_clear_of_cover_with_fifty_points():
-    drill = dropship(count=10, terrain=[band("town", 22.75, 3), band("fordable-river", 5, 3)])
+    drill = dropship(count=10, terrain=[band("urban", 22.75, 3), band("fordable-river", 5, 3)])
     assert drill.refused("land", at=at(20, 20.01)).rule == "RG-82"
     assert drill.refused("land", at=at(20, 6)).rule == "RG-82"
     assert drill.do("land", at=at(20, 20)).piece("d.1").at == at(20, 20)
@@ -64,9 +64,9 @@ def test_a_dropship_lands_two_inches_clear_of_cover_with_fifty_points():
 @pytest.mark.rule("RG-82")
 def test_a_dropship_unloads_on_its_second_turn_and_leaves_on_its_third():
     drill = dropship().do("land", at=at(20, 20))
-    assert drill.refused("disembark", stand="d.1").rule == "RG-82"
-    drill.skip_to("move", side="red", turn=2).do("disembark", stand="d.1", passengers=["r.1"])
-    assert drill.slot("move", stand="r.1").allowance == 3000
+    assert drill.refused("unload-dropship", carrier="d.1").rule == "RG-82"
+    drill.skip_to("move", side="red", turn=2).do("unload-dropship", carrier="d.1", pieces=["r.1"])
+    assert drill.slot("move", piece="r.1").allowance == 3000
     drill.skip_to("move", side="red", turn=3)
     assert [drill.piece(key).removed for key in ("d.1", "r.1", "r.2")] == [
         "departed",
@@ -80,7 +80,7 @@ def test_a_dropship_unloads_on_its_second_turn_and_leaves_on_its_third():
 def test_a_full_hold_can_be_unloaded_at_once():
     red = [unit("d", "dropship"), unit("r", "militia", count=50, aboard="d")]
     drill = battle(red).do("land", at=at(20, 20)).skip_to("move", side="red", turn=2)
-    assert len(drill.do("disembark", stand="d.1").table.standing(drill.unit("r"))) == 50
+    assert len(drill.do("unload-dropship", carrier="d.1").table.standing(drill.unit("r"))) == 50
 
 
 @pytest.mark.rule("RG-83")
@@ -95,16 +95,18 @@ def test_three_kills_or_failed_checks_destroy_a_dropship_and_its_cargo():
 
 @pytest.mark.rule("RG-84")
 def test_each_remote_launcher_that_lands_leaves_the_board_and_fires_once():
-    drill = jump({"dmrl": 2}, terrain=[band("town", 19.5, 2)], dice={"RG-81": [7, 6], "RG-67": [7]})
+    drill = jump(
+        {"dmrl": 2}, terrain=[band("urban", 19.5, 2)], dice={"RG-81": [7, 6], "RG-67": [7]}
+    )
     assert not drill.piece("r.1").on_table
     assert drill.skip_to("artillery").choices("barrage") == ["r.1"]
-    drill.do("barrage", gun="r.1", at=at(150, 5))
+    drill.do("barrage", piece="r.1", at=at(150, 5))
     assert (drill.piece("r.1").removed, len(drill.rolls("RG-67"))) == ("expended", 1)
 
 
 @pytest.mark.rule("RG-84")
 def test_self_homing_launchers_cost_triple_and_do_not_scatter():
-    drill = jump("dmrl", homing=True).skip_to("artillery").do("barrage", gun="r.1", at=at(150, 5))
+    drill = jump("dmrl", homing=True).skip_to("artillery").do("barrage", piece="r.1", at=at(150, 5))
     assert not drill.rolls("RG-67")
     assert RULESET.price(drill.game.scenario)["red"] == 3 * RULESET.profiles["dmrl"].points
 

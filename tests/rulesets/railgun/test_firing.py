@@ -60,7 +60,7 @@ def test_infantry_that_moved_fires_everything_but_missiles():
 @pytest.mark.rule("RG-49")
 def test_each_attack_is_resolved_and_marked_before_the_next_is_declared():
     drill = gallery("target", firers=3)
-    assert drill.preview("fire", firer="b.1").estimate.needed == 6
+    assert drill.preview("fire", piece="b.1").estimate.needed == 6
     assert fire(drill, 5).piece("a.1").traits.keys() & {"engaged", "pinned"} == {"engaged"}
     assert fire(drill, 6, "b.2").piece("a.1")[t.PINNED]
     assert drill.choices("fire") == ["b.3"]
@@ -73,7 +73,7 @@ def test_each_attack_is_resolved_and_marked_before_the_next_is_declared():
 @pytest.mark.rule("RG-50")
 def test_a_stand_must_fire_at_the_nearest_enemy_at_that_moment():
     drill = gallery("target", "target", firers=2)
-    assert drill.refused("fire", firer="b.1", target="c.1").rule == "RG-50"
+    assert drill.refused("fire", piece="b.1", target="c.1").rule == "RG-50"
     assert targets(fire(drill, 10), "b.2") == ["c.1"]
     assert targets(gallery("paladin", "truck", firer="dragoon")) == ["c.1"]
 
@@ -185,7 +185,7 @@ def test_missiles_are_spent_in_close_combat_too():
         ("heavy-woods", -1),
         ("swamp", -1),
         ("forest", -2),
-        ("town", -2),
+        ("urban", -2),
         ("smoke", -2),
         ("trench", -2),
     ],

@@ -155,13 +155,13 @@ def test_a_natural_one_fails_and_the_stand_counts_half():
 def test_a_stand_tests_once_for_fire_and_once_for_artillery():
     blue = [
         unit("b", "phalanx", north(10), north(10, 21)),
-        unit("a", "athena", count=2, off_board=True),
+        unit("a", "athena", count=2, off_table=True),
     ]
     drill = battle(
         [unit("r", "target", (20, 20))], blue, always={"RG-08": [7], "RG-17": [7], "RG-61": [10]}
     )
     fire(fire(drill, 6), 6, "b.2").do("done")
-    drill.do("barrage", gun="a.1", at=at(20, 20)).do("barrage", gun="a.2", at=at(20, 20))
+    drill.do("barrage", piece="a.1", at=at(20, 20)).do("barrage", piece="a.2", at=at(20, 20))
     assert (len(drill.rolls("RG-08")), len(drill.rolls("RG-17"))) == (1, 1)
 
 
@@ -231,7 +231,7 @@ def test_platoons_have_three_to_five_stands_and_may_be_grouped():
     [
         ([unit("r", "phalanx", jumps=True)], "Only infantry"),
         ([unit("r", "dmrl")], "unit that jumps"),
-        ([unit("r", "phalanx", off_board=True)], "Only artillery"),
+        ([unit("r", "phalanx", off_table=True)], "Only artillery"),
         ([unit("r", "athena", self_homing=True)], "Only multiple rocket"),
         ([unit("r", {"dropship": 1, "phalanx": 1})], "of their own"),
         ([unit("r", "militia", (5, 5), jumps=True)], "only one of"),

@@ -43,7 +43,7 @@ def test_a_grav_over_cover_is_a_level_above_it_and_in_the_open():
 
 @pytest.mark.rule("RG-75")
 def test_high_mode_is_unlimited_seen_by_all_and_clear_of_guns_and_close_combat():
-    blue = [unit("b", "phalanx", (20, 150)), unit("a", "athena", off_board=True)]
+    blue = [unit("b", "phalanx", (20, 150)), unit("a", "athena", off_table=True)]
     drill = battle(
         [unit("r", "falcon", (20, 20))],
         blue,
@@ -52,7 +52,9 @@ def test_high_mode_is_unlimited_seen_by_all_and_clear_of_guns_and_close_combat()
     )
     move(drill, 20, 151, mode="high")
     assert can_fire(drill)
-    drill.do("decline", until="phase").skip_to("artillery").do("barrage", gun="a.1", at=at(20, 151))
+    drill.do("decline", until="phase").skip_to("artillery").do(
+        "barrage", piece="a.1", at=at(20, 151)
+    )
     assert drill.piece("r.1").at == at(20, 151)
     assert not drill.rolls("RG-55") + drill.rolls("RG-61")
 
@@ -69,17 +71,17 @@ def test_a_strategic_missile_kills_a_high_grav_on_nine_or_more():
 
 @pytest.mark.rule("RG-77")
 def test_a_pop_up_attack_fires_over_terrain():
-    assert not duel("hammer", "target", 8, terrain=FOREST).preview("pop-up", firer="b.1").legal
+    assert not duel("hammer", "target", 8, terrain=FOREST).preview("pop-up", piece="b.1").legal
     drill = duel("falcon", "target", 8, terrain=FOREST)
     assert not can_fire(drill)
-    drill.dice("RG-55", 9).do("pop-up", firer="b.1")
+    drill.dice("RG-55", 9).do("pop-up", piece="b.1")
     assert (drill.piece("r.1").removed, drill.piece("b.1").elevation) == ("destroyed", 0)
 
 
 def popping_up():
     red = [unit("r", "target", (20, 20)), unit("aa", "avenger", (20, 17))]
     drill = battle(red, [unit("b", "falcon", north(8), north(8, 21))], terrain=FOREST)
-    return drill.do("pop-up", firer="b.1", target="r.1")
+    return drill.do("pop-up", piece="b.1", target="r.1")
 
 
 @pytest.mark.rule("RG-78")
@@ -88,20 +90,20 @@ def test_an_aa_gun_fires_first_once_a_turn_and_a_kill_cancels_the_attack():
     assert (drill.decision.kind, drill.decision.side) == ("anti-air", "red")
     fire(drill, 7, "aa.1")
     assert (drill.piece("b.1").removed, len(drill.rolls("RG-55"))) == ("destroyed", 1)
-    assert drill.dice("RG-55", 9).do("pop-up", firer="b.2").piece("r.1").removed
+    assert drill.dice("RG-55", 9).do("pop-up", piece="b.2").piece("r.1").removed
 
 
 @pytest.mark.rule("RG-78")
 def test_an_aa_gun_needs_sight_and_keeps_its_ordinary_shot():
-    drill = popping_up().dice("RG-55", 3, 9).do("fire", firer="aa.1")
+    drill = popping_up().dice("RG-55", 3, 9).do("fire", piece="aa.1")
     assert (drill.piece("b.1")[t.PINNED], drill.piece("r.1").removed) == (True, "destroyed")
     assert drill.piece("aa.1")[t.WEAPONS_FIRED] == ()
     assert can_fire(duel("avenger", "truck", 8))
     red = [unit("r", "target", (20, 20)), unit("aa", "avenger", (20, 17))]
     drill = battle(
-        red, [unit("b", "falcon", north(8))], terrain=[*FOREST, band("town", 18, 1, level=2)]
+        red, [unit("b", "falcon", north(8))], terrain=[*FOREST, band("urban", 18, 1, level=2)]
     )
-    assert drill.dice("RG-55", 9).do("pop-up", firer="b.1").piece("r.1").removed
+    assert drill.dice("RG-55", 9).do("pop-up", piece="b.1").piece("r.1").removed
 
 
 @pytest.mark.rule("RG-79")
@@ -110,6 +112,6 @@ def test_rockets_pin_everything_under_an_inch_template_without_a_roll():
     drill = battle(
         red, [unit("b", "special", north(6))], profiles=like("falcon", weapons={"rockets": 8})
     )
-    drill.do("fire", firer="b.1", target="r.1")
+    drill.do("fire", piece="b.1", target="r.1")
     assert [drill.piece(key)[t.PINNED] for key in ("r.1", "s.1", "s.2")] == [True, True, False]
     assert not drill.rolls("RG-55")

@@ -44,7 +44,7 @@ def test_a_unit_tests_once_for_losses_though_a_breaking_carrier_takes_more_of_it
     drill = battle(red, blue)
     for number in range(1, 7):
         fire(drill, 10, f"b.{number}")
-    fire(drill, 10, "b.7", target="r.1").do("load", stand="r.2")
+    fire(drill, 10, "b.7", target="r.1").do("board", carrier="r.2")
     drill.dice("RG-15", 7).dice("RG-16", 6).do("done")
     assert (drill.piece("p.1").removed, len(drill.rolls("RG-15"))) == ("routed", 1)
 
@@ -70,7 +70,7 @@ def test_artillery_that_made_a_strategic_move_cannot_fire():
 @pytest.mark.rule("RG-36")
 def test_infantry_dropped_off_in_a_strategic_move_is_bound_by_it():
     drill = battle([unit("r", "truck", (20, 20)), unit("p", "walkers", aboard="r")])
-    move(drill, 20, 21, mode="strategic").do("unload", stand="r.1")
+    move(drill, 20, 21, mode="strategic").do("disembark", carrier="r.1")
     assert drill.piece("p.1")[t.STRATEGIC]
 
 
@@ -86,7 +86,7 @@ def test_rockets_at_the_ground_pass_under_a_high_grav():
         red, [unit("b", "special", north(6))], profiles=like("falcon", weapons={"rockets": 8})
     )
     move(drill.skip_to("move"), 20.6, 20, "g.1", mode="high").do("decline", until="phase")
-    drill.always("RG-76", 1).always("RG-08", 10).do("done").do("fire", firer="b.1", target="r.1")
+    drill.always("RG-76", 1).always("RG-08", 10).do("done").do("fire", piece="b.1", target="r.1")
     assert [roll.subject for roll in drill.rolls("RG-08")] == ["r.1"]
 
 
@@ -100,7 +100,7 @@ def test_a_high_grav_makes_no_pop_up_attack():
 def test_a_kill_in_close_combat_earns_no_further_shot():
     red = [unit("r", "target", (20, 20))]
     drill = battle(red, [unit("b", "phalanx", north(1), troops="elite")])
-    drill.skip_to("close-combat").dice("RG-55", 10).do("fire", firer="b.1")
+    drill.skip_to("close-combat").dice("RG-55", 10).do("fire", piece="b.1")
     earned = [e for e in drill.events(TraitSet) if e.trait == t.FOLLOW_UPS.name]
     assert (drill.piece("r.1").removed, earned) == ("destroyed", [])
 
@@ -131,21 +131,21 @@ def test_nobody_fires_from_the_hold_of_a_dropship():
 @pytest.mark.rule("RG-37")
 def test_the_rims_see_past_cover_that_blocks_only_the_middle_line():
     def sees(west):
-        return can_fire(duel("phalanx", "target", 8, terrain=[area("town", west, 23, 5, 2)]))
+        return can_fire(duel("phalanx", "target", 8, terrain=[area("urban", west, 23, 5, 2)]))
 
     assert (sees(19.8), sees(19.7)) == (True, False)
 
 
 @pytest.mark.rule("RG-63")
 def test_a_spotted_friend_under_the_template_does_not_find_unspotted_enemies():
-    blue = [unit("o", "target", (22, 20)), unit("a", "zeus", off_board=True, self_homing=True)]
+    blue = [unit("o", "target", (22, 20)), unit("a", "zeus", off_table=True, self_homing=True)]
     drill = battle(
         [unit("r", "walkers", (20, 20))],
         blue,
         terrain=[area("trench", 19.5, 19.5, 1, 1)],
         always={"RG-61": [1], "RG-63": [6]},
     )
-    drill.skip_to("artillery").do("barrage", gun="a.1", at=at(21, 20))
+    drill.skip_to("artillery").do("barrage", piece="a.1", at=at(21, 20))
     assert len(drill.rolls("RG-63")) == 1
 
 
@@ -166,7 +166,7 @@ def test_a_stand_that_has_fired_this_round_cannot_pivot():
 def test_infantry_dropped_off_beside_an_enemy_is_halted():
     red = [unit("r", "truck", (20, 20)), unit("p", "walkers", aboard="r")]
     drill = battle(red, [unit("b", "target", north(1.5))]).do(
-        "unload", stand="r.1", at=at(20, 20.7)
+        "disembark", carrier="r.1", at=at(20, 20.7)
     )
     assert drill.piece("p.1")[t.HALTED]
 

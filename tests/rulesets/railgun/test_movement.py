@@ -34,9 +34,9 @@ def crossing_costs(kind, **keys):
 def test_a_stand_moves_up_to_its_allowance_and_turns_freely():
     drill = lone("phalanx")
     assert refused_move(drill, 20, 26.01).code == "too-far"
-    drill.do("move", stand="r.1", path=[at(20, 23), at(23, 23)], facing=200)
+    drill.do("move", piece="r.1", path=[at(20, 23), at(23, 23)], facing=200)
     assert (drill.piece("r.1").at, drill.piece("r.1").facing) == (at(23, 23), 200)
-    turned = lone("phalanx").do("turn", stand="r.1", facing=90).piece("r.1")
+    turned = lone("phalanx").do("turn", piece="r.1", facing=90).piece("r.1")
     assert (turned.facing, turned[t.TRAVELLED]) == (90, 0)
 
 
@@ -55,7 +55,7 @@ def test_reversing_is_at_quarter_rate_except_for_gravs():
         ("light-woods", [1, 1, 1, 2, 2]),
         ("heavy-woods", [2, 2, 1, None, None]),
         ("forest", [None, None, 1, None, None]),
-        ("town", [2, 2, 1, 2, None]),
+        ("urban", [2, 2, 1, 2, None]),
     ],
 )
 def test_woods_and_towns_by_movement_class(kind, costs):
@@ -91,7 +91,7 @@ def recovering(*faces):
         profiles=like("target", recovery=True),
         dice={"RG-21": faces},
     )
-    return drill.do("recover", stand="w.1")
+    return drill.do("recover", piece="w.1")
 
 
 @pytest.mark.rule("RG-21")
@@ -126,7 +126,7 @@ def test_a_stream_costs_half_the_allowance_unless_a_road_crosses_it():
         1,
     ]
     assert cost(lone("phalanx", terrain=[stream, ROAD]), 21) == 0.5
-    drill = lone("phalanx", terrain=[stream]).do("move", stand="r.1", path={"toward": at(20, 40)})
+    drill = lone("phalanx", terrain=[stream]).do("move", piece="r.1", path={"toward": at(20, 40)})
     assert abs(drill.piece("r.1").at.y - 23000) < 20
 
 
@@ -167,7 +167,7 @@ def test_rafts_cross_an_inch_a_turn_and_cannot_fire():
 def test_roads_speed_all_but_gravs_and_paths_are_clear_going():
     assert crossing_costs("road") == crossing_costs("bridge") == [0.5, 0.25, 0.5, 0.5, 1]
     assert cost(lone("lynx", terrain=[ROAD]), 44) == 6
-    wood = [band("forest", 21, 5), area("path", 19.5, 0, 1, 60)]
+    wood = [band("forest", 21, 5), area("track", 19.5, 0, 1, 60)]
     assert cost(lone("phalanx", terrain=wood), 26) == 6
     assert cost(lone("falcon", terrain=wood), 26, manner="forward") is None
 
@@ -193,7 +193,7 @@ def test_only_a_battle_tank_pushes_a_battle_tank_aside():
     assert "push" not in blocked("road", "phalanx", "lynx", 22).verbs
     assert "push" not in blocked("road", "phalanx", "phalanx", 20).verbs
     assert "push" in blocked("road", "lynx", "lynx", 22).verbs
-    drill = blocked("bridge", "phalanx", "phalanx", 22).do("push", stand="r.1")
+    drill = blocked("bridge", "phalanx", "phalanx", 22).do("push", piece="r.1")
     assert (cost(drill, 28), cost(drill, 28.1)) == (3, None)
 
 
@@ -300,9 +300,9 @@ def test_a_strategic_mover_is_easier_to_hit_tests_worse_and_cannot_fire():
 
 @pytest.mark.rule("RG-36")
 def test_a_strategic_mover_is_normal_against_artillery_and_in_close_combat():
-    blue = [unit("b", "gravsled", north(20)), unit("a", "athena", off_board=True)]
+    blue = [unit("b", "gravsled", north(20)), unit("a", "athena", off_table=True)]
     drill = move(battle([unit("r", "phalanx", (20, 20))], blue), 20, 21, mode="strategic").do(
         "done"
     )
-    assert drill.dice("RG-61", 1).do("barrage", gun="a.1", at=at(20, 21)).modifiers("RG-61") == {}
+    assert drill.dice("RG-61", 1).do("barrage", piece="a.1", at=at(20, 21)).modifiers("RG-61") == {}
     assert can_fire(move(drill, 20, 22, "b.1").skip_to("close-combat"), "r.1")

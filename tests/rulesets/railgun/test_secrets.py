@@ -59,7 +59,7 @@ def test_passengers_stay_hidden_in_a_spotted_carrier():
     red = [unit("r", "truck", (20, 20)), unit("p", "walkers", aboard="r")]
     drill = battle(red, [unit("b", "target", (20, 30))], hidden_units=True).skip_to("move")
     assert [key for key in ("r.1", "p.1") if key in drill.game.view("blue").pieces] == ["r.1"]
-    assert "p.1" in drill.do("unload", stand="r.1").game.view("blue").pieces
+    assert "p.1" in drill.do("disembark", carrier="r.1").game.view("blue").pieces
 
 
 @pytest.mark.rule("RG-68")
@@ -76,10 +76,10 @@ def test_blue_cannot_tell_whether_a_strike_was_plotted():
 def test_point_defence_that_misses_does_not_count_or_locate_hidden_stands():
     def shelled(*places):
         red = [unit("g", "avenger", *places)]
-        blue = [unit("a", "athena", off_board=True)]
+        blue = [unit("a", "athena", off_table=True)]
         drill = battle(red, blue, hidden_units=True, always={"RG-66": [1], "RG-61": [1]})
-        drill.skip_to("move").do("guard", stand="g.1").skip_to("artillery")
-        drill.do("barrage", gun="a.1", at=at(20, 20))
+        drill.skip_to("move").do("guard", piece="g.1").skip_to("artillery")
+        drill.do("barrage", piece="a.1", at=at(20, 20))
         assert drill.rolls("RG-66")
         return known_to(drill, "blue")
 

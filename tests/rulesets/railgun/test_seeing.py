@@ -131,7 +131,7 @@ def test_a_hill_blocks_sight_and_lets_a_stand_on_it_see_over_lower_cover():
     assert in_sight(wood, band("hill", 26, 5, level=2))
     assert not in_sight(wood, band("hill", 26, 5, level=1))
     assert in_sight(wood, band("hill", 26, 5, level=1), band("hill", 16, 5, level=1))
-    assert not in_sight(band("town", 23, 2, level=3), band("hill", 26, 5, level=2))
+    assert not in_sight(band("urban", 23, 2, level=3), band("hill", 26, 5, level=2))
 
 
 @pytest.mark.rule("RG-42")
@@ -145,8 +145,8 @@ def test_only_a_stand_at_the_edge_of_cover_exchanges_fire_with_the_outside():
 
 @pytest.mark.rule("RG-42")
 def test_sight_within_one_cover_is_two_inches():
-    assert in_sight(band("town", 10, 30), inches=2)
-    assert not in_sight(band("town", 10, 30), inches=2.01)
+    assert in_sight(band("urban", 10, 30), inches=2)
+    assert not in_sight(band("urban", 10, 30), inches=2.01)
 
 
 @pytest.mark.rule("RG-43")
@@ -158,11 +158,11 @@ def test_a_soft_edge_lets_sight_an_inch_in_and_out():
 
 @pytest.mark.rule("RG-44")
 def test_smoke_blocks_sight_and_clears_on_two_or_less_in_either_command_phase():
-    blue = [unit("b", "phalanx", north(8)), unit("a", "athena", off_board=True)]
+    blue = [unit("b", "phalanx", north(8)), unit("a", "athena", off_table=True)]
     drill = battle([unit("r", "phalanx", (20, 20))], blue, dice={"RG-44": [3, 2]}).skip_to(
         "artillery"
     )
-    drill.do("lay-smoke", gun="a.1", at=at(20, 24))
+    drill.do("lay-smoke", piece="a.1", at=at(20, 24))
     assert (drill.decision.kind, len(drill.rolls("RG-44"))) == ("move", 1)
     assert can_fire(drill.do("done"))
 

@@ -31,8 +31,8 @@ def test_dice_have_ten_sides_and_halves_round_up_to_a_whole_inch():
 @pytest.mark.rule("RG-02")
 def test_a_guess_that_is_out_of_range_wastes_the_shot_and_the_missile():
     drill = duel("grenadier", "paladin", 10.1, measure_first=False)
-    assert drill.preview("fire", firer="b.1").estimate.needed is None
-    drill.do("fire", firer="b.1", weapon="heavy-missile")
+    assert drill.preview("fire", piece="b.1").estimate.needed is None
+    drill.do("fire", piece="b.1", weapon="heavy-missile")
     assert not drill.rolls("RG-55")
     assert drill.piece("b.1")[t.MISSILES_FIRED] == 1
     assert drill.decision.kind == "move"
@@ -44,7 +44,7 @@ def test_a_guess_that_is_out_of_range_wastes_the_shot_and_the_missile():
 @pytest.mark.rule("RG-02")
 def test_measuring_is_banned_unless_the_scenario_allows_it():
     text = scenario([unit("r", "target", (20, 20))], [unit("b", "phalanx", north(22))])
-    drill = Drill(text.replace("measure_first = true", "")).do("fire", firer="b.1")
+    drill = Drill(text.replace("measure_first = true", "")).do("fire", piece="b.1")
     assert [note.rule for note in drill.events(events.Noted)] == ["RG-02"]
 
 
@@ -62,7 +62,7 @@ def test_the_offer_of_a_shot_does_not_check_the_angle():
 def test_a_guesser_may_pass_over_a_nearer_stand_that_proves_immune():
     red = [unit("r", "paladin", (20, 20)), unit("s", "paladin", (20, 18), facing=180)]
     drill = battle(red, [unit("b", "dragoon", north(5))], measure_first=False, posts=False)
-    assert drill.choices("fire", firer="b.1") == ["r.1", "s.1"]
+    assert drill.choices("fire", piece="b.1") == ["r.1", "s.1"]
 
 
 @pytest.mark.rule("RG-06")
@@ -89,7 +89,7 @@ def test_passengers_lost_with_a_breaking_unit_are_tested_for_in_the_same_phase()
         unit("r", {"target": 1, "truck": 1}, (20, 20), (20, 19)),
     ]
     drill = battle(red, [unit("b", "phalanx", north(10))])
-    fire(drill, 10, target="r.1").do("load", stand="r.2").dice("RG-16", 6, 7).do("done")
+    fire(drill, 10, target="r.1").do("board", carrier="r.2").dice("RG-16", 6, 7).do("done")
     assert [roll.subject for roll in drill.rolls("RG-16")] == ["r", "p"]
 
 
@@ -123,7 +123,7 @@ def test_first_fire_comes_before_movement_and_has_no_penalty():
 
 @pytest.mark.rule("RG-06")
 def test_snap_fire_catches_a_stand_that_dashes_between_two_towns():
-    towns = [area("town", 10, 22, 11.9, 3), area("town", 24.1, 22, 12, 3)]
+    towns = [area("urban", 10, 22, 11.9, 3), area("urban", 24.1, 22, 12, 3)]
     drill = battle(
         [unit("r", "target", (20, 20), facing=90)], [unit("b", "phalanx", (23, 30))], terrain=towns
     )
@@ -166,8 +166,8 @@ def outflanking(start, end):
 def test_a_stand_pivots_only_after_an_enemy_goes_from_its_front_to_its_flank():
     drill = outflanking((22, 20), (24, 25))
     assert (drill.decision.kind, drill.decision.side) == ("pivot", "blue")
-    assert drill.refused("pivot", stand="b.1", facing=270).rule == "RG-07"
-    assert drill.do("pivot", stand="b.1", facing=120).piece("b.1").facing == 120
+    assert drill.refused("pivot", piece="b.1", facing=270).rule == "RG-07"
+    assert drill.do("pivot", piece="b.1", facing=120).piece("b.1").facing == 120
     assert outflanking((22, 20), (21, 21)).decision.kind == "move"
     assert outflanking((24, 24), (24, 27)).decision.kind == "move"
 
@@ -185,7 +185,7 @@ def test_a_pinned_phalanx_halts_and_tests_only_when_movement_is_over():
 def test_the_enemy_artillery_lands_after_movement_and_then_pins_are_lifted():
     drill = battle(
         [unit("r", "target", (20, 20))],
-        [unit("b", "phalanx", north(10)), unit("a", "athena", off_board=True)],
+        [unit("b", "phalanx", north(10)), unit("a", "athena", off_table=True)],
     )
     fire(drill, 6).dice("RG-08", 7).do("done")
     assert (drill.decision.kind, drill.decision.side) == ("artillery", "blue")
@@ -207,7 +207,7 @@ def test_each_seat_of_a_side_moves_its_own_units():
 
 
 def test_destroying_the_last_stand_on_the_table_wins():
-    red = [unit("r", "target", (20, 20)), unit("a", "athena", off_board=True)]
+    red = [unit("r", "target", (20, 20)), unit("a", "athena", off_table=True)]
     result = fire(battle(red, [unit("b", "phalanx", north(10))], posts=False), 9).game.result
     assert (result.winners, result.reason, result.scores) == (
         ("blue",),

@@ -63,7 +63,7 @@ def go(drill, name, *together):
         ):
             return drill
         if "activate" in drill.verbs and name in drill.choices("activate"):
-            drill.do("activate", unit=name, **{"with": together} if together else {})
+            drill.do("activate", unit=name, **{"others": together} if together else {})
         else:
             drill.default()
     raise AssertionError(f"{name} is never activated")
@@ -78,7 +78,7 @@ def can(drill, verb, stand="a.1"):
 
 
 def targets(drill, stand="a.1", verb="fire"):
-    return _slot(drill, verb, 1, stand=stand).values if can(drill, verb, stand) else []
+    return _slot(drill, verb, 1, piece=stand).values if can(drill, verb, stand) else []
 
 
 def _slot(drill, verb, index, **arguments):

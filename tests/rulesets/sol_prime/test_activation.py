@@ -84,14 +84,18 @@ def test_the_activation_roll(count, command, points):
 
 @pytest.mark.rule("SP-04")
 def test_losses_leave_the_activation_modifiers_alone():
-    foes = [unit("hq", "command-center", (55, 15)), *squads(3, "b", 95)]
+    foes = [unit("hq", "command-centre", (55, 15)), *squads(3, "b", 95)]
     drill = duel("plasma-tank", "truck", 5, foes=foes, options={"target_priorities": False})
     kill(
-        drill, 6, target="b.1", weapon="plasma-cannon", weapon2="plasma-missile", target2="hq.1"
+        drill,
+        6,
+        target="b.1",
+        weapon="plasma-cannon",
+        **{"weapon-2": "plasma-missile", "target-2": "hq.1"},
     ).skip_to(turn=2)
     assert (harm(drill), harm(drill, "hq.1")) == ("destroyed", "destroyed")
     last = [roll for roll in drill.skip_to(side="blue").rolls("SP-04") if roll.side == "blue"][-1]
-    assert [(m.name, m.value) for m in last.modifiers] == [("command center", 1)]
+    assert [(m.name, m.value) for m in last.modifiers] == [("command centre", 1)]
 
 
 @pytest.mark.rule("SP-04")
@@ -119,17 +123,17 @@ def test_a_platoon_is_six_stands_or_six_carriers_with_twelve_squads():
 @pytest.mark.rule("SP-06")
 def test_only_a_stray_must_end_near_its_platoon():
     drill = go(battle(unit("a", HULK, (50, 10), (52, 10))), "a").do(
-        "move", stand="a.1", path=at(50, 20)
+        "move", piece="a.1", path=at(50, 20)
     )
-    assert drill.refused("move", stand="a.2", path=at(52.1, 20)).rule == "SP-06"
-    assert drill.do("move", stand="a.2", path=at(52, 20)).piece("a.2").at == at(52, 20)
+    assert drill.refused("move", piece="a.2", path=at(52.1, 20)).rule == "SP-06"
+    assert drill.do("move", piece="a.2", path=at(52, 20)).piece("a.2").at == at(52, 20)
 
 
 @pytest.mark.rule("SP-06")
 def test_a_stray_that_cannot_rejoin_comes_as_near_as_it_can():
     drill = go(battle(unit("a", "infantry", (50, 10), (50, 20))), "a")
-    assert drill.refused("move", stand="a.1", path=at(50, 11)).rule == "SP-06"
-    assert drill.preview("move", stand="a.1", path=at(50, 12)).legal
+    assert drill.refused("move", piece="a.1", path=at(50, 11)).rule == "SP-06"
+    assert drill.preview("move", piece="a.1", path=at(50, 12)).legal
 
 
 @pytest.mark.rule("SP-07")
@@ -137,10 +141,10 @@ def test_a_stray_that_cannot_rejoin_comes_as_near_as_it_can():
 def test_unloading_another_platoon_needs_both_activated(together):
     drill = battle([unit("a", "apc", (50, 10)), unit("p", "infantry", aboard="a")])
     assert drill.choices("activate") == ["a", "red-reserve"]
-    drill.do("activate", unit="a", **{"with": ["p"] * together})
+    drill.do("activate", unit="a", others=["p"] * together)
     assert drill.state.sides["red"][t.ACTIVATION_POINTS] == (4 - together,)
     assert can(drill, "move")
-    assert can(drill, "unload", "p.1") == together
+    assert can(drill, "disembark", "p.1") == together
 
 
 @pytest.mark.rule("SP-83")

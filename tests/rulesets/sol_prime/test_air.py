@@ -29,7 +29,7 @@ def on_call(plane, *blue, friends=(), **keys):
 def sortie(plane, *blue, inches=40, **keys):
     """Red's aircraft has just come on at (50, 0), heading north."""
     return go(on_call(plane, *blue, **keys).do("call-air"), "a").do(
-        "fly-in", over=at(50, 50), inches=inches
+        "fly-in", at=at(50, 50), inches=inches
     )
 
 
@@ -55,12 +55,12 @@ def test_air_support_comes_on_a_six(face, comes):
 def test_air_support_modifiers():
     drill = on_call(
         "fighter",
-        friends=[unit("hq", "command-center", (5, 5))],
+        friends=[unit("hq", "command-centre", (5, 5))],
         weather="poor",
         blue_keys={"technology": "basic"},
     )
     assert drill.do("call-air").modifiers("SP-84") == {
-        "command center": 1,
+        "command centre": 1,
         "technology": 2,
         "weather": -1,
     }
@@ -69,7 +69,7 @@ def test_air_support_modifiers():
 @pytest.mark.rule("SP-85")
 def test_aircraft_enter_anywhere_and_then_fly_straight_at_full_speed():
     drill = go(on_call("fighter", terrain=[area("building", 5, 60, 20, 20)]).do("call-air"), "a")
-    drill.do("fly-in", over=at(50, 70), heading=90, inches=10).do("done")
+    drill.do("fly-in", at=at(50, 70), facing=90, inches=10).do("done")
     assert drill.piece("a.1").at == at(10, 70)
     assert next_cycle(drill, "a").verbs == ["fly", "done"]
     assert drill.do("fly", inches=5).do("done").piece("a.1").at == at(50, 70)
@@ -78,18 +78,18 @@ def test_aircraft_enter_anywhere_and_then_fly_straight_at_full_speed():
 @pytest.mark.rule("SP-86")
 def test_an_aircraft_stays_away_a_turn_and_then_returns_by_the_same_edge():
     drill = go(on_call("fighter", friends=[unit("c", HULK, (5, 5))]).do("call-air"), "a")
-    drill.do("fly-in", over=at(95, 5), heading=45).do("done")
+    drill.do("fly-in", at=at(95, 5), facing=45).do("done")
     assert drill.piece("a.1")[t.LEFT_BY] == "east"
     assert "a" not in drill.skip_to("activate", side="red", turn=2).choices("activate")
-    assert next_cycle(drill, "a").refused("fly-in", over=at(50, 50), heading=0).rule == "SP-86"
-    assert drill.preview("fly-in", over=at(50, 50), heading=270).legal
-    assert next_cycle(drill, "a").preview("fly-in", over=at(50, 50), heading=0).legal
+    assert next_cycle(drill, "a").refused("fly-in", at=at(50, 50), facing=0).rule == "SP-86"
+    assert drill.preview("fly-in", at=at(50, 50), facing=270).legal
+    assert next_cycle(drill, "a").preview("fly-in", at=at(50, 50), facing=0).legal
 
 
 @pytest.mark.rule("SP-87")
 def test_aircraft_take_the_first_points_and_the_rest_fly_without_firing():
     drill = sortie("fighter", unit("b", HULK, (60, 30)), inches=10, friends=[unit("c", "fighter")])
-    go(drill, "c").do("fly-in", over=at(60, 50), inches=10).always("SP-04", 1).skip_to(
+    go(drill, "c").do("fly-in", at=at(60, 50), inches=10).always("SP-04", 1).skip_to(
         "activate", side="red", turn=2
     )
     assert drill.choices("activate") == ["a", "c"]
@@ -123,7 +123,7 @@ def test_strafing_is_frontal_on_the_way_and_against_flank_armour():
 )
 def test_two_of_three_systems_fire_and_wing_stores_go_in_pairs(first, second):
     drill = sortie("strike-bomber", unit("b", HULK | {"flank": 12}, (50, 8)))
-    aim(drill, weapon=first, weapon2="none")
+    aim(drill, weapon=first, **{"weapon-2": "none"})
     aim(drill, weapon=second)
     dice = sum(len(roll.faces) for roll in drill.rolls("SP-28") + drill.rolls("SP-33"))
     assert (dice, can(drill, "fire")) == (3 if second == "laser-cannon" else 4, False)
@@ -189,7 +189,7 @@ def test_bomb_damage(face, expected):
 def intercepted(plane):
     drill = sortie("air-transport", unit("b", plane), inches=5).do("done")
     go(drill.skip_to("activate", side="blue").do("call-air"), "b")
-    return drill.do("fly-in", over=at(50, 40), heading=0)
+    return drill.do("fly-in", at=at(50, 40), facing=0)
 
 
 @pytest.mark.rule("SP-20")
@@ -197,7 +197,7 @@ def intercepted(plane):
 def test_only_fighters_attack_aircraft():
     assert not can(intercepted("strike-bomber"), "fire", "b.1")
     drill = intercepted("fighter")
-    kill(drill, 1, weapon="air-gun", weapon2="none")
+    kill(drill, 1, weapon="air-gun", **{"weapon-2": "none"})
     assert (drill.modifiers("SP-28"), drill.modifiers("SP-39")) == (
         {"air target": -4},
         {"weapon": 1, "armour": -2},
@@ -255,12 +255,12 @@ def test_a_vtol_lands_to_load_and_cannot_unload_in_the_same_turn():
         "a",
         "p",
     )
-    assert not can(drill, "load", "p.1")
-    assert drill.do("land").choices("load") == ["p.1"]
-    drill.do("load").do("move", stand="a.1", path=at(50, 40)).do("land")
-    assert not can(drill, "unload", "p.1")
-    assert next_cycle(drill, "a", "p").refused("unload", at=at(52.1, 40)).rule == "SP-97"
-    assert drill.do("unload", at=at(52, 40)).piece("p.1").on_table
+    assert not can(drill, "board", "p.1")
+    assert drill.do("land").choices("board") == ["p.1"]
+    drill.do("board").do("move", piece="a.1", path=at(50, 40)).do("land")
+    assert not can(drill, "disembark", "p.1")
+    assert next_cycle(drill, "a", "p").refused("disembark", at=at(52.1, 40)).rule == "SP-97"
+    assert drill.do("disembark", at=at(52, 40)).piece("p.1").on_table
 
 
 @pytest.mark.rule("SP-95")
@@ -287,7 +287,7 @@ def test_who_fires_at_aircraft(firer, air, ground):
 @pytest.mark.rule("SP-99")
 def test_launchers_fire_one_at_a_time_and_keep_overwatch_until_the_last():
     drill = sortie("fighter", unit("b", "ad-missile-vehicle", (50, 20), overwatch=True))
-    aim(drill, weapon2="none")
+    aim(drill, **{"weapon-2": "none"})
     assert (drill.piece("b.1")[t.OVERWATCH], drill.decision.kind) == (True, "overwatch")
     aim(drill)
     assert (drill.piece("b.1")[t.OVERWATCH], len(drill.rolls("SP-33"))) == (False, 2)
@@ -302,7 +302,7 @@ def test_launchers_split_their_targets_and_moving_ends_overwatch():
         foes=[unit("c", "gunship", (55, 20))],
         always={"SP-33": [1]},
     )
-    drill.do("fire", target="b.1", target2="c.1").default().default()
+    drill.do("fire", target="b.1", **{"target-2": "c.1"}).default().default()
     assert [attack.target for attack in drill.events(events.AttackMade)] == ["b.1", "c.1"]
     assert (
         not duel("ad-gun-vehicle", HULK, 50, a={"overwatch": True})

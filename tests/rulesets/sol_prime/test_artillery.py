@@ -67,8 +67,8 @@ def test_a_counter_has_one_observer_and_one_type_of_gun():
         always={"SP-60": [10], "SP-63": [1]},
     )
     go(drill, "a", "c", "d")
-    assert drill.choices("bombard", stand="a.1", at=MARK) == ["c.1"]
-    assert len(drill.do("bombard", stand="a.1", at=MARK).rolls("SP-63")[0].faces) == 2
+    assert drill.choices("bombard", piece="a.1", at=MARK) == ["c.1"]
+    assert len(drill.do("bombard", piece="a.1", at=MARK).rolls("SP-63")[0].faces) == 2
     assert not can(drill, "bombard", "d.1")
 
 
@@ -92,13 +92,13 @@ def test_arrival_modifiers():
         gun(),
         HULK,
         50,
-        friends=[unit("hq", "command-center", (5, 5))],
+        friends=[unit("hq", "command-centre", (5, 5))],
         red_keys={"psionic": True},
         dice={"SP-60": [1]},
     )
     assert drill.do("bombard", at=at(50, 30)).modifiers("SP-60") == {
         "target visible": 2,
-        "command center": 2,
+        "command centre": 2,
         "psionic": 2,
     }
 
@@ -165,7 +165,7 @@ def test_every_piece_rolls_against_friend_and_foe():
         friends=[OBSERVER, unit("own", "infantry", (50, 39))],
         dice={"SP-63": [1, 1, 1, 3, 2, 2, 3, 1]},
     )
-    drill.do("bombard", stand="a.1", at=MARK)
+    drill.do("bombard", piece="a.1", at=MARK)
     assert [harm(drill, key) for key in ("own.1", "b.1", "b.2", "dug.1")] == [
         "destroyed",
         "destroyed",
@@ -230,11 +230,11 @@ def test_an_off_table_distance_is_measured_from_mid_edge_and_kept_secret():
             (
                 [e for e in drill.events(events.Event) if e.seen_by("blue")],
                 drill.verbs,
-                drill.preview("counterbattery").estimate,
+                drill.preview("counter-battery").estimate,
             )
         )
     assert seen[0] == seen[1]
-    assert not drill.do("counterbattery").rolls("SP-68")
+    assert not drill.do("counter-battery").rolls("SP-68")
     assert not drill.piece("b.1")[t.OVERWATCH]
 
 
@@ -244,7 +244,7 @@ def test_counterbattery_needs_a_six_and_ends_overwatch(face, expected):
     drill = (
         battery(unit("b", gun(), off_table=40, overwatch=True), dice={"SP-68": [face]})
         .do("bombard", at=MARK)
-        .do("counterbattery")
+        .do("counter-battery")
     )
     assert (harm(drill, "a.1"), drill.piece("b.1")[t.OVERWATCH], drill.modifiers("SP-68")) == (
         expected,
@@ -253,7 +253,7 @@ def test_counterbattery_needs_a_six_and_ends_overwatch(face, expected):
     )
     assert (
         battery(unit("b", gun(), off_table=40)).do("bombard", at=MARK).decision.kind
-        != "counterbattery"
+        != "counter-battery"
     )
 
 
@@ -261,7 +261,7 @@ def test_counterbattery_needs_a_six_and_ends_overwatch(face, expected):
 def test_counterbattery_modifiers_and_a_target_on_the_table():
     blue = [
         unit("b", gun(), off_table=60.1, overwatch=True),
-        unit("hq", "command-center", (90, 90)),
+        unit("hq", "command-centre", (90, 90)),
     ]
     drill = go(
         battle(
@@ -272,9 +272,9 @@ def test_counterbattery_modifiers_and_a_target_on_the_table():
         ),
         "a",
     )
-    drill.do("bombard", at=MARK).do("counterbattery")
+    drill.do("bombard", at=MARK).do("counter-battery")
     assert drill.modifiers("SP-68") == {
-        "command center": 1,
+        "command centre": 1,
         "technology": 1,
         "long range": -1,
         "towed target": 2,
@@ -287,7 +287,7 @@ def test_counterbattery_modifiers_and_a_target_on_the_table():
 def test_an_off_table_battery_is_asked_to_reply_whether_or_not_it_is_in_range(behind):
     blue = unit("b", gun(range=100), off_table=behind, overwatch=True)
     drill = go(battle(unit("a", gun(), (50, 10)), blue, dice={"SP-60": [10]}), "a")
-    assert drill.do("bombard", at=MARK).decision.kind == "counterbattery"
+    assert drill.do("bombard", at=MARK).decision.kind == "counter-battery"
 
 
 def test_a_new_calibre_needs_a_rating_for_every_technology():

@@ -39,7 +39,7 @@ def test_a_neutral_building_falls_to_a_bomb(face, left):
     dice = {"SP-84": [10], "SP-91": [1], "SP-92": [face]}
     drill = battle(unit("a", "bomber"), terrain=house(4, 8), dice=dice, always={"SP-04": [6]})
     go(drill.skip_to("activate", side="red").do("call-air"), "a")
-    drill.do("fly-in", over=at(50, 8)).do("bomb", at=at(50, 8))
+    drill.do("fly-in", at=at(50, 8)).do("bomb", at=at(50, 8))
     assert len(drill.state.areas) == left
 
 

@@ -28,14 +28,14 @@ def test_two_may_combine_unless_both_are_vehicles():
             battle(unit("a", pieces, (49.4, 10), (50.6, 10)), unit("b", "infantry", (50, 12))), "a"
         )
 
-    assert pair("apc").refused("assault", stand="a.1", partner="a.2").code == "unknown-argument"
-    assert fought(pair("infantry"), 6, 1, stand="a.1", partner="a.2")[0] == {"two attackers": 1}
-    assert fought(pair({"apc": 1, "infantry": 1}), 6, 1, stand="a.2", partner="a.1")[0] == {
+    assert pair("apc").refused("assault", piece="a.1", partner="a.2").code == "unknown-argument"
+    assert fought(pair("infantry"), 6, 1, piece="a.1", partner="a.2")[0] == {"two attackers": 1}
+    assert fought(pair({"apc": 1, "infantry": 1}), 6, 1, piece="a.2", partner="a.1")[0] == {
         "armour": 2,
         "two attackers": 1,
     }
     drill = pair({"apc": 1, "engineers": 1})
-    assert fought(drill, 1, 6, stand="a.1", partner="a.2", lead="a.2")[0] == {
+    assert fought(drill, 1, 6, piece="a.1", partner="a.2", lead="a.2")[0] == {
         "engineer": 1,
         "two attackers": 1,
     }
@@ -123,10 +123,10 @@ def test_two_squads_attach_and_move_with_the_vehicle():
         "a",
         "e",
     )
-    drill.do("attach", stand="e.1").do("attach", stand="e.2")
+    drill.do("attach", piece="e.1").do("attach", piece="e.2")
     assert not can(drill, "attach", "e.3")
-    assert drill.refused("move", stand="a.1", path=at(50, 12.1)).rule == "SP-52"
-    drill.do("move", stand="a.1", path=at(50, 12))
+    assert drill.refused("move", piece="a.1", path=at(50, 12.1)).rule == "SP-52"
+    drill.do("move", piece="a.1", path=at(50, 12))
     assert [drill.piece(key).at for key in ("e.1", "e.2", "e.3")] == [
         at(49, 12),
         at(51, 12),
@@ -143,15 +143,15 @@ def test_escorts_shield_a_vehicle_from_infantry_but_not_from_vehicles():
     ]
     drill = go(battle(unit("a", "mobile-infantry", (50, 10), (51, 10)), blue), "a")
     assert targets(drill, verb="assault") == ["e.1"]
-    fought(drill, 1, 6, stand="a.2")
+    fought(drill, 1, 6, piece="a.2")
     assert targets(drill, verb="assault") == ["b.1", "e.1"]
 
 
 @pytest.mark.rule("SP-48")
 def test_a_charge_goes_round_what_bars_the_way():
     def car(length):
-        wall = area("low-wall", 50 - length / 2, 14, length, 0.2)
-        return duel(HULK | {"drive": "wheeled"}, HULK, 8, terrain=[wall])
+        wall = area("wall", 50 - length / 2, 14, length, 0.2)
+        return duel(HULK | {"mobility": "wheeled"}, HULK, 8, terrain=[wall])
 
     assert not can(car(20), "assault")
     drill = car(4)
@@ -197,6 +197,8 @@ def test_a_squad_cannot_charge_what_it_first_sees_on_unloading():
     def unloaded(width):
         keys = {"terrain": [area("hill", 50 - width, 10.7, 0.1 + width, 0.3)]} if width else {}
         red = unit("a", {"apc": 1, "mobile-infantry": 1}, at=(50, 10), aboard="a")
-        return go(battle(red, unit("b", HULK, (50, 13)), **keys), "a").do("unload", at=at(51, 10))
+        return go(battle(red, unit("b", HULK, (50, 13)), **keys), "a").do(
+            "disembark", at=at(51, 10)
+        )
 
     assert [can(unloaded(width), "assault", "a.2") for width in (0, 1)] == [True, False]

@@ -24,7 +24,7 @@ def mined(stand, strength=2, y=16, *, friends=(), **keys):
         battle(
             [unit("a", stand, (50, 10)), *friends],
             SAPPERS,
-            defender="blue",
+            attacker="red",
             blue_keys=fields,
             **keys,
         ),
@@ -39,8 +39,8 @@ def test_only_a_defender_with_engineers_lays_mines():
 
     assert "SP-77" in mistake([], SAPPERS, **fields(1))
     for strengths in ((1, 1), (0, 0)):
-        assert "SP-77" in mistake([], SAPPERS, defender="blue", **fields(*strengths))
-    assert "SP-104" in mistake([], SAPPERS, defender="blue", **fields(3, technology="laser"))
+        assert "SP-77" in mistake([], SAPPERS, attacker="red", **fields(*strengths))
+    assert "SP-104" in mistake([], SAPPERS, attacker="red", **fields(3, technology="laser"))
 
 
 @pytest.mark.rule("SP-77")
@@ -50,11 +50,11 @@ def test_the_attacker_cannot_tell_a_dummy_from_a_minefield():
         drill = battle(
             unit("a", HULK, (50, 10)),
             SAPPERS,
-            defender="blue",
+            attacker="red",
             blue_keys={"minefields": [{"strength": 3}, {"strength": 0}]},
         )
         for strength, x in zip(order, (50, 60), strict=True):
-            drill.do("lay-mines", strength=strength, at=at(x, 16))
+            drill.do("place-minefield", strength=strength, at=at(x, 16))
         go(drill, "a")
         seen.append(
             (
@@ -85,7 +85,10 @@ def test_mines_threaten_friends_each_turn_but_never_hover_or_vtol_craft():
     fields = {"minefields": [{"strength": 1, "at": (50, 10)}]}
     drill = go(
         battle(
-            unit("a", "engineers", (50, 10)), defender="red", red_keys=fields, always={"SP-78": [6]}
+            unit("a", "engineers", (50, 10)),
+            attacker="blue",
+            red_keys=fields,
+            always={"SP-78": [6]},
         ),
         "a",
     )
@@ -99,7 +102,7 @@ def test_mines_threaten_friends_each_turn_but_never_hover_or_vtol_craft():
     [
         (HULK, 3, "destroyed"),
         (HULK, 2, "none"),
-        (HULK | {"drive": "wheeled"}, 2, "immobilised"),
+        (HULK | {"mobility": "wheeled"}, 2, "immobilised"),
         ("infantry", 3, "destroyed"),
         ("infantry", 2, "suppressed"),
         ("mobile-infantry", 2, "none"),
@@ -158,8 +161,8 @@ def test_an_engineer_stops_beside_a_structure_and_blows_two_sections_on_leaving(
 @pytest.mark.rule("SP-78")
 def test_a_squad_unloaded_into_a_minefield_risks_it_once():
     drill = mined("apc", y=12.6, friends=[unit("p", "infantry", aboard="a")], always={"SP-78": [6]})
-    assert len(drill.do("unload", at=at(50, 11)).rolls("SP-78")) == 1
-    assert len(drill.do("move", stand="p.1", path=at(50, 12)).rolls("SP-78")) == 1
+    assert len(drill.do("disembark", at=at(50, 11)).rolls("SP-78")) == 1
+    assert len(drill.do("move", piece="p.1", path=at(50, 12)).rolls("SP-78")) == 1
 
 
 @pytest.mark.rule("SP-66")

@@ -26,7 +26,7 @@ ANSWERED = {"SP-84": [10]}
 def flown_in(red, blue, **keys):
     """Red's aircraft `a` has just come on at (50, 0), heading north."""
     drill = battle(red, blue, always=ANSWERED, **keys).skip_to("activate", side="red")
-    return go(drill.do("call-air"), "a").do("fly-in", over=at(50, 50))
+    return go(drill.do("call-air"), "a").do("fly-in", at=at(50, 50))
 
 
 @pytest.mark.rule("SP-95")
@@ -40,7 +40,7 @@ def test_a_vtol_craft_cannot_fire_at_aircraft_whatever_it_carries(kind, fires):
 def test_an_apw_is_free_of_the_priorities():
     foes = [unit("c", "infantry", (52, 13)), unit("d", "infantry", (50, 18))]
     drill = duel(TANK, TANK, 5, foes=foes)
-    assert drill.choices("fire", stand="a.1", target="d.1") == ["apwp"]
+    assert drill.choices("fire", piece="a.1", target="d.1") == ["apwp"]
 
 
 @pytest.mark.rule("SP-47")
@@ -54,7 +54,7 @@ def test_fire_at_aircraft_is_free_of_the_priorities():
 def test_an_amds_does_not_protect_aircraft():
     red = [unit("a", {"kind": "fighter"}), unit("c", "amds-vehicle", (52, 2))]
     drill = flown_in(red, unit("b", "missile-battery", (50, 12), overwatch=True))
-    assert aim(drill, target="a.1", weapon2="none") == {"air target": -2}
+    assert aim(drill, target="a.1", **{"weapon-2": "none"}) == {"air target": -2}
 
 
 @pytest.mark.rule("SP-34")
@@ -66,14 +66,14 @@ def test_a_vtol_craft_launches_on_the_move_without_penalty():
 @pytest.mark.rule("SP-40")
 @pytest.mark.parametrize("apart", [3, 9])
 def test_range_does_not_alter_a_gun_against_infantry(apart):
-    drill = kill(duel(TANK, "infantry", apart), 1, weapon="tank-gun", weapon2="none")
+    drill = kill(duel(TANK, "infantry", apart), 1, weapon="tank-gun", **{"weapon-2": "none"})
     assert drill.modifiers("SP-43") == {"weapon": 1}
 
 
 @pytest.mark.rule("SP-35")
 def test_an_immobilised_vehicle_cannot_evade():
     red = [unit("a", TANK, (50, 10)), unit("c", ROCKETS, (50, 6))]
-    drill = go(battle(red, unit("b", HULK | {"drive": "wheeled"}, (50, 16))), "a")
+    drill = go(battle(red, unit("b", HULK | {"mobility": "wheeled"}, (50, 16))), "a")
     assert harm(kill(drill, 2)) == "immobilised"
     assert go(drill, "c").always("SP-33", 1).do("fire").decision.kind != "missile"
     assert drill.rolls("SP-33")
@@ -89,7 +89,7 @@ def test_a_structure_fires_smoke_without_a_morale_test():
 def test_artillery_neither_immobilises_nor_reaches_a_hovering_craft():
     """A heavy Plasma piece is rated 3, so a 1 only equals the flank armour."""
     foes, dice = [unit("c", "gunship", (51.5, 30))], {"SP-60": [10], "SP-63": [1]}
-    drill = duel("self-propelled-gun", HULK | {"drive": "wheeled"}, 20, foes=foes, dice=dice)
+    drill = duel("self-propelled-gun", HULK | {"mobility": "wheeled"}, 20, foes=foes, dice=dice)
     drill.do("bombard", at=at(50, 30))
     assert (harm(drill), len(drill.rolls("SP-63"))) == ("none", 1)
 
@@ -117,7 +117,7 @@ def test_suppressed_engineers_lift_no_mines():
     fields = {"minefields": [{"strength": 1, "at": (50, 12.5)}]}
     drill = battle(
         unit("a", "engineers", (50, 10)),
-        defender="red",
+        attacker="blue",
         red_keys=fields,
         dice={"SP-78": [1], "SP-79": [1]},
     )
@@ -168,4 +168,4 @@ def test_only_a_vtol_craft_cannot_load_and_unload_in_a_turn(carrier, unloads):
     drill = go(battle(unit("a", {carrier: 1, "infantry": 1}, (50, 10), (51, 10))), "a")
     if "land" in drill.verbs:
         drill.do("land")
-    assert can(drill.do("load"), "unload", "a.2") == unloads
+    assert can(drill.do("board"), "disembark", "a.2") == unloads

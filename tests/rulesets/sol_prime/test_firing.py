@@ -76,7 +76,7 @@ def test_the_range_may_be_measured_before_one_target_is_named():
 @pytest.mark.parametrize(("faces", "hits"), [((20, 20), 2), ((20, 1), 1)])
 def test_twin_guns_roll_separately_at_one_target(faces, hits):
     drill = duel("hover-tank", HULK, 10, dice={"SP-28": faces}, always={"SP-39": [1]})
-    assert drill.refused("fire", weapon2="laser-cannon").code == "unknown-argument"
+    assert drill.refused("fire", **{"weapon-2": "laser-cannon"}).code == "unknown-argument"
     assert len(drill.do("fire").rolls("SP-39")[0].faces) == hits
 
 
@@ -102,7 +102,7 @@ def test_infantry_fire_everything_and_may_split_targets():
     drill = duel(squad, HULK, 4, foes=[unit("c", "infantry", (55, 10))]).do(
         "move", path=at(50, 10.5)
     )
-    aim(drill, target="b.1", weapon3="apwp")
+    aim(drill, target="b.1", **{"weapon-3": "apwp"})
     assert sorted((a.weapon, a.target) for a in drill.events(events.AttackMade)) == [
         ("apwp", "c.1"),
         ("inf-gun", "b.1"),
@@ -333,7 +333,7 @@ def test_an_amds_guards_six_inches_and_carries_nothing_else():
     ],
 )
 def test_killing_and_immobilising_vehicles(drive, face, expected):
-    drill = kill(duel(TANK, TANK | {"drive": drive}, 6), face)
+    drill = kill(duel(TANK, TANK | {"mobility": drive}, 6), face)
     assert harm(drill) == expected
     if expected == "immobilised":
         assert not can(next_cycle(drill, "b"), "move", "b.1")
@@ -417,7 +417,7 @@ def test_suppression(face, after):
     ],
 )
 def test_an_apw_reaches_infantry_at_ten_inches(firer):
-    assert duel(firer, "infantry", 10).choices("fire", stand="a.1", target="b.1") == ["apwp"]
+    assert duel(firer, "infantry", 10).choices("fire", piece="a.1", target="b.1") == ["apwp"]
     assert not can(duel(firer, "infantry", 10.1), "fire")
     assert not can(duel("apc", HULK, 3), "fire")
 
@@ -430,7 +430,7 @@ def test_an_apw_reaches_infantry_at_ten_inches(firer):
 def test_squads_have_the_best_law_and_apw(technology, law, apw):
     for target, weapon in ((HULK, law), ("infantry", apw)):
         assert duel("infantry", target, 4, red_keys={"technology": technology}).choices(
-            "fire", stand="a.1", target="b.1"
+            "fire", piece="a.1", target="b.1"
         ) == [weapon]
     assert not can(duel("infantry", HULK, 4.1), "fire")
 
@@ -488,14 +488,14 @@ def test_fortification_armour(grade, armour):
 def test_a_section_holds_one_squad_and_has_a_free_wall():
     fort = unit("fort", "bunker", (50, 10), wall={"heading": 0})
     drill = go(battle([unit("a", "infantry", (51.2, 10), (48.8, 10)), fort]), "a").do(
-        "enter", stand="a.1"
+        "enter", piece="a.1"
     )
     assert drill.piece("a.1")[t.INSIDE] == "fort.1"
     assert not can(drill, "enter", "a.2")
     assert drill.state.areas["fort.wall"].outline.box[3] == 12750
     assert "SP-100" in mistake(fort | {"wall": {"heading": 0, "length": 2.1}})
     assert (
-        not next_cycle(drill, "a").do("move", stand="a.1", path=at(50, 8.5)).piece("a.1")[t.INSIDE]
+        not next_cycle(drill, "a").do("move", piece="a.1", path=at(50, 8.5)).piece("a.1")[t.INSIDE]
     )
 
 
@@ -523,11 +523,11 @@ def test_armed_fortifications_are_activated_and_never_test_morale():
     ("works", "target", "bonus"),
     [
         (["ground-radar"], HULK, 2),
-        (["ground-radar", "command-center"], HULK, 3),
+        (["ground-radar", "command-centre"], HULK, 3),
         (["air-radar"], HULK, None),
         (["air-radar"], "gunship", 2),
         (["ground-radar"], "gunship", None),
-        (["command-center"], HULK, None),
+        (["command-centre"], HULK, None),
     ],
 )
 def test_radar(works, target, bonus):

@@ -26,7 +26,7 @@ def under_fire(count, *losses, **keys):
     blue = unit("b", "truck", *((44 + 2 * n, 15) for n in range(count)), **keys.pop("b", {}))
     drill = go(battle(red, blue, **keys), "a")
     for n in losses:
-        kill(drill, 6, stand=f"a.{n}", target=f"b.{n}")
+        kill(drill, 6, piece=f"a.{n}", target=f"b.{n}")
     return drill
 
 
@@ -114,7 +114,7 @@ def test_each_loss_after_a_fifth_takes_a_test(count, losses, tests):
 def test_a_platoon_is_shaken_and_then_routs():
     drill = under_fire(4, 1, 2, dice={"SP-73": [3, 5]})
     assert (drill.unit("b")[t.SHAKEN], harm(drill, "b.4")) == (True, "none")
-    kill(drill, 6, stand="a.3", target="b.3")
+    kill(drill, 6, piece="a.3", target="b.3")
     assert (drill.modifiers("SP-73"), harm(drill, "b.4")) == ({"shaken": -2}, "routed")
 
 
@@ -123,7 +123,7 @@ def test_a_platoon_is_shaken_and_then_routs():
 def test_rallying_takes_the_whole_activation(face, shaken):
     drill = go(under_fire(4, 1, 2, dice={"SP-73": [3], "SP-74": [face]}), "b").do("rally")
     assert (drill.unit("b")[t.SHAKEN], can(drill, "move", "b.3")) == (shaken, False)
-    drill = go(under_fire(4, 1, 2, dice={"SP-73": [3]}), "b").do("turn", stand="b.3", facing=0)
+    drill = go(under_fire(4, 1, 2, dice={"SP-73": [3]}), "b").do("turn", piece="b.3", facing=0)
     assert drill.refused("rally").rule == "SP-74"
 
 
@@ -151,7 +151,7 @@ def test_a_leader_may_survive_his_stand(face, leaders):
 def test_a_player_has_one_leader_who_may_join_a_touching_stand():
     assert "SP-76" in mistake([unit("a", TANK, leader=True), unit("c", TANK, leader=True)])
     drill = go(battle(unit("a", TANK, (50, 10), (51, 10), (48, 10), leader=True)), "a")
-    assert drill.choices("transfer-leader", stand="a.1") == ["a.2"]
+    assert drill.choices("transfer-leader", piece="a.1") == ["a.2"]
     assert [drill.do("transfer-leader").piece("a.2")[t.LEADERS], drill.piece("a.1")[t.LEADERS]] == [
         1,
         0,

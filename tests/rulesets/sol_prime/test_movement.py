@@ -20,8 +20,8 @@ from tests.rulesets.sol_prime.positions import (
 
 MOVERS = [
     HULK,
-    HULK | {"drive": "wheeled"},
-    HULK | {"drive": "hover"},
+    HULK | {"mobility": "wheeled"},
+    HULK | {"mobility": "hover"},
     "infantry",
     "mobile-infantry",
 ]
@@ -77,7 +77,7 @@ def test_movement_allowances(stand, inches):
 
 @pytest.mark.rule("SP-10")
 def test_tracks_are_never_fast_nor_wheels_slow():
-    for fault in ({"speed": "fast"}, {"drive": "wheeled", "speed": "slow"}):
+    for fault in ({"speed": "fast"}, {"mobility": "wheeled", "speed": "slow"}):
         assert "SP-10" in mistake(unit("a", HULK | fault))
 
 
@@ -86,7 +86,7 @@ def test_tracks_are_never_fast_nor_wheels_slow():
     ("kind", "rates"),
     [
         ("road", (0.5, 0.5, 0.5, 1, 1)),
-        ("poor-ground", (2, 3, 1, 1, 1)),
+        ("rough-ground", (2, 3, 1, 1, 1)),
         ("urban", (3, 3, 3, 1, 1)),
         ("woods", (3, 4, 2, 1, 1)),
         ("swamp", (4, None, 1, 2, 1)),
@@ -106,7 +106,7 @@ def test_terrain_costs(kind, rates):
     ("patch", "costs"),
     [
         (area("hill", 40, 20.5, 20, 5), (3, 3, 2, 2, 2)),
-        (area("low-wall", 40, 20.4, 20, 0.2), (5, None, 1, 2, 1)),
+        (area("wall", 40, 20.4, 20, 0.2), (5, None, 1, 2, 1)),
         (area("hill", 40, 15, 20, 5.5), (1, 1, 1, 1, 1)),
     ],
 )
@@ -172,7 +172,7 @@ def test_a_fixed_gun_cannot_turn_to_fire_from_overwatch(facing, kind):
 @pytest.mark.rule("SP-17")
 def test_any_stands_may_begin_on_overwatch():
     drill = battle(unit("a", TANK, (50, 10), (52, 10), overwatch=None)).do(
-        "overwatch", stands=["a.2"]
+        "overwatch", pieces=["a.2"]
     )
     assert [drill.piece(key)[t.OVERWATCH] for key in ("a.1", "a.2")] == [False, True]
 
@@ -190,8 +190,8 @@ def test_unloading_costs_the_squad_half_its_move_and_the_carrier_nothing():
     drill = go(battle(unit("a", {"apc": 1, "infantry": 1}, at=(50, 10), aboard="a")), "a").do(
         "move", path=at(50, 22)
     )
-    assert drill.refused("unload", at=at(52, 22)).rule == "SP-57"
-    drill.do("unload", at=at(51, 22))
+    assert drill.refused("disembark", at=at(52, 22)).rule == "SP-57"
+    drill.do("disembark", at=at(51, 22))
     assert (cost(drill, (52, 22)), cost(drill, (52.1, 22))) == (1, None)
 
 
@@ -201,9 +201,9 @@ def test_unloading_costs_the_squad_half_its_move_and_the_carrier_nothing():
 )
 def test_loading_needs_half_a_move_beside_the_carrier(start, stop, loads):
     drill = go(battle(unit("a", {"apc": 1, "infantry": 1}, (50, 10), (start, 10))), "a")
-    assert can(drill.do("move", stand="a.2", path=at(stop, 10)), "load", "a.2") == loads
+    assert can(drill.do("move", piece="a.2", path=at(stop, 10)), "board", "a.2") == loads
     if loads:
-        assert drill.do("load").do("move", path=at(50, 22)).piece("a.2").carrier == "a.1"
+        assert drill.do("board").do("move", path=at(50, 22)).piece("a.2").carrier == "a.1"
 
 
 @pytest.mark.rule("SP-15")

@@ -16,7 +16,7 @@ def as_red_sees_it(strengths=(3, 0), behind=20):
             unit("e", "engineers", (90, 90), (91, 90)),
             unit("far", "towed-howitzer", off_table=behind, overwatch=True),
         ],
-        defender="blue",
+        attacker="red",
         blue_keys={"minefields": fields},
         turn_limit=2,
         dice={"SP-60": [10], "SP-80": [1], "SP-63": [1]},

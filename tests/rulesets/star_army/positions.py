@@ -187,7 +187,7 @@ def areas(drill, kind):
 
 
 def units(drill, side, formation):
-    return [unit for unit in drill.table.units_of(side) if unit[t.FORMATION] == formation]
+    return [unit for unit in drill.table.units_of(side) if unit[t.ECHELON] == formation]
 
 
 def pieces(drill, side, role):

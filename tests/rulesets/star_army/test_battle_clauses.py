@@ -60,7 +60,7 @@ def test_a_medic_cannot_kill_a_star():
 
 @pytest.mark.rule("SA-006")
 @pytest.mark.rule("SA-119")
-@pytest.mark.parametrize(("keys", "result"), [(STAR, "out-of-the-fight"), ({}, "dead")])
+@pytest.mark.parametrize(("keys", "result"), [(STAR, "out-of-the-fight"), ({}, "killed")])
 def test_checking_for_dead_spares_a_star(keys, result):
     drill = arranged(duel(apart=6, b=keys), ("b.1", t.STATUS, "out-of-the-fight"))
     assert fate(drill.do("move", path=at(50, 14))) == result
@@ -108,8 +108,8 @@ def test_a_repulsed_charge_shakes_those_who_stayed_behind():
         dice={"SA-082": [6, 6, 1, 1, 1]},
         always={"SA-048": [6]},
     )
-    drill.do("go-prone", figures=["a.2"]).do("charge").default()
-    assert (fate(drill, "a.1"), fate(drill, "a.2")) == ("left", "left")
+    drill.do("go-prone", pieces=["a.2"]).do("charge").default()
+    assert (fate(drill, "a.1"), fate(drill, "a.2")) == ("routed", "routed")
 
 
 @pytest.mark.rule("SA-086")
@@ -133,7 +133,7 @@ def test_a_whole_volley_falls_on_tank_riders():
     blue = [unit("b", "pdf-light-tank", (50, 20)), unit("c", {RIFLE: 3}, aboard="b")]
     drill = battle(unit("a", PDF, *row(3, 10)), blue, always={"SA-071": [6], "SA-073": [1]})
     drill.do("fire")
-    assert [fate(drill, f"c.{number}") for number in (1, 2, 3)] == ["dead"] * 3
+    assert [fate(drill, f"c.{number}") for number in (1, 2, 3)] == ["killed"] * 3
 
 
 @pytest.mark.rule("SA-010")
@@ -198,7 +198,7 @@ def test_a_support_weapon_adds_its_rating_to_a_building():
 @pytest.mark.parametrize(("y", "set_off"), [(20, True), (30, False)])
 def test_a_jump_clears_a_mine_unless_it_lands_there(y, set_off):
     mines = {"mines": [{"weapon": "anti-personnel-mine", "at": (50, 20)}]}
-    drill = battle(unit("a", BTA, (50, 10)), theirs=mines).do("jump", to=at(50, y))
+    drill = battle(unit("a", BTA, (50, 10)), theirs=mines).do("jump", at=at(50, y))
     assert (not areas(drill, "mine")) == set_off
 
 
@@ -220,7 +220,7 @@ def test_exactly_half_strength_is_not_under_half():
     drill = arranged(drill, ("b.4", t.STATUS, "out-of-the-fight")).do("fire", target="b.1")
     assert drill.default().decision.kind == "parting-shot"
     drill.do("hold-fire")
-    assert sorted(fate(drill, key) for key in ("b.2", "b.3")) == ["fit", "left"]
+    assert sorted(fate(drill, key) for key in ("b.2", "b.3")) == ["fit", "routed"]
 
 
 @pytest.mark.rule("SA-035")
@@ -239,11 +239,11 @@ def test_each_later_target_is_harder_to_hit(face, dead):
         always=EVEN | KILL | {"SA-071": [face]},
     )
     drill.do("fire", target="b.1")
-    assert [fate(drill, f"b.{number}") for number in (1, 2, 3)].count("dead") == dead
+    assert [fate(drill, f"b.{number}") for number in (1, 2, 3)].count("killed") == dead
 
 
 @pytest.mark.rule("SA-071")
-@pytest.mark.parametrize(("face", "result"), [(5, "fit"), (6, "dead")])
+@pytest.mark.parametrize(("face", "result"), [(5, "fit"), (6, "killed")])
 def test_snap_fire_misses_on_nine(face, result):
     drill = duel(dice={"SA-046": [1, 6], "SA-071": [2, face, 2, 2], "SA-073": [1]})
     assert fate(drill.do("fire"), "a.1") == result
@@ -269,7 +269,7 @@ def test_keeping_the_wounded_costs_two_dice_in_melee(choice, dice):
 
 
 @pytest.mark.rule("SA-106")
-@pytest.mark.parametrize(("trucks", "result"), [(2, "left"), (3, "fit")])
+@pytest.mark.parametrize(("trucks", "result"), [(2, "routed"), (3, "fit")])
 def test_only_the_last_of_a_platoon_flees_a_crisis(trucks, result):
     red, blue = (
         unit("a", PDF, (50, 10), assets=["law"]),
@@ -280,7 +280,7 @@ def test_only_the_last_of_a_platoon_flees_a_crisis(trucks, result):
 
 
 @pytest.mark.rule("SA-078")
-@pytest.mark.parametrize(("y", "result"), [(11.4, "dead"), (12, "fit")])
+@pytest.mark.parametrize(("y", "result"), [(11.4, "killed"), (12, "fit")])
 def test_a_grenade_dropped_over_a_wall_lands_on_one_pass(y, result):
     always = {"SA-076": [1], "SA-073": [1], "SA-080": [6]}
     drill = duel(

@@ -144,7 +144,7 @@ def test_a_charged_bearer_drops_his_wounded_or_fights_worse(choice, dice):
 @pytest.mark.parametrize(("profile", "crosses"), [(BTA, True), (LASER, False)])
 def test_bta_walks_under_water(profile, crosses):
     assert (
-        duel(profile, terrain=[area("water", 0, 12, 100, 2)])
+        duel(profile, terrain=[area("deep-water", 0, 12, 100, 2)])
         .preview("move", path=[at(50, 16)])
         .legal
         == crosses

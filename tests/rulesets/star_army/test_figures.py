@@ -34,7 +34,7 @@ STAR = {"star": True, "leader_rep": 5}
 @pytest.mark.rule("SA-049")
 @pytest.mark.rule("SA-058")
 @pytest.mark.parametrize(
-    ("faces", "result"), [((4, 4), "stunned"), ((1, 5), "out-of-the-fight"), ((5, 6), "dead")]
+    ("faces", "result"), [((4, 4), "stunned"), ((1, 5), "out-of-the-fight"), ((5, 6), "killed")]
 )
 def test_recovering_counts_dice_no_higher_than_rep(faces, result):
     assert fate(hit(damage=[5], dice={"SA-049": faces})) == result
@@ -56,7 +56,7 @@ def test_the_ranger_example_rolls_three_reps():
         "ranger-soldier": 4,
         "ranger-gunner": 2,
     }
-    assert (squad[0][t.ARMOUR], drill.slot("move", figures=["a.1"]).allowance) == ("exo", 16_000)
+    assert (squad[0][t.ARMOUR], drill.slot("move", pieces=["a.1"]).allowance) == ("exo", 16_000)
 
 
 @pytest.mark.rule("SA-024")
@@ -94,7 +94,7 @@ def test_squads_come_from_their_lists(squad, face, armour, weapons):
 
 @pytest.mark.rule("SA-025")
 def test_the_iss_combination_weapon_has_two_modes():
-    assert duel("iss-grenadier").preview("declare-shot", shooter="a.1").open_slots[0].values == [
+    assert duel("iss-grenadier").preview("declare-shot", piece="a.1").open_slots[0].values == [
         "rapid-fire-laser",
         "grenade-launcher",
     ]
@@ -126,7 +126,7 @@ def test_a_lesser_shooter_cannot_kill_a_star():
 
 @pytest.mark.rule("SA-007")
 @pytest.mark.parametrize(
-    ("verb", "result", "rep"), [("cheat-death", "cheated-death", 4), ("accept-death", "dead", 5)]
+    ("verb", "result", "rep"), [("cheat-death", "cheated-death", 4), ("accept-death", "killed", 5)]
 )
 def test_a_star_may_cheat_death(verb, result, rep):
     drill = hit(damage=[1], a={"rep": 5}, b=STAR, always={"SA-005": [4]}).do(verb)
@@ -150,7 +150,7 @@ def test_a_star_picks_his_result_and_is_never_outgunned(passes, result):
 @pytest.mark.parametrize(("armour", "impact"), [("soft", 4), ("hard", 3), ("exo", 2)])
 def test_damage_is_rolled_against_the_impact_for_the_armour(armour, impact):
     results = [fate(hit(damage=[face], b={"armour": armour})) for face in (1, impact, impact + 1)]
-    assert results == ["dead", "out-of-the-fight", "stunned"]
+    assert results == ["killed", "out-of-the-fight", "stunned"]
 
 
 @pytest.mark.rule("SA-010")
@@ -166,7 +166,7 @@ def test_a_weapon_with_no_effect_troubles_exo_but_not_bta(target, tests):
 def test_powered_armour_moves_and_throws_farther(profile, move, throw):
     drill = duel(profile, apart=30, dice={"SA-076": [1, 1]})
     assert "fast-move" not in drill.verbs
-    assert drill.slot("move", figures=["a.1"]).allowance == move * 1000
+    assert drill.slot("move", pieces=["a.1"]).allowance == move * 1000
     assert drill.do("ready-grenade").slot("fire-at-spot").within == throw * 1000 + 500
     assert not drill.do("move", path=at(50, 18)).piece("a.1")[t.FAST]
     assert drill.do("move", path=at(50, 19)).piece("a.1")[t.FAST]
@@ -196,8 +196,8 @@ def test_bta_ignores_a_duck_back_unless_outgunned():
 @pytest.mark.rule("SA-013")
 def test_a_jump_clears_lava_and_is_watched_at_a_penalty():
     drill = duel(BTA, apart=40, terrain=[area("lava", 0, 15, 100, 5)])
-    assert drill.refused("jump", to=at(50, 34.1)).code == "too-far"
-    assert (drill.do("jump", to=at(50, 34)).piece("a.1").at, needed(drill, "SA-045")) == (
+    assert drill.refused("jump", at=at(50, 34.1)).code == "too-far"
+    assert (drill.do("jump", at=at(50, 34)).piece("a.1").at, needed(drill, "SA-045")) == (
         at(50, 34),
         [3],
     )
@@ -217,7 +217,7 @@ def test_death_from_above_adds_three_dice():
 @pytest.mark.parametrize(
     ("damage", "systems", "result", "backup"),
     [
-        (1, [], "dead", False),
+        (1, [], "killed", False),
         (4, [4], "out-of-the-fight", False),
         (4, [5], "stunned", True),
         (5, [], "stunned", False),
@@ -252,7 +252,7 @@ def test_disabled_bta_needs_two_bearers(count, lifted):
 )
 def test_fast_and_slow_are_optional(profile, on, move):
     assert (
-        duel(profile, options={"special_attributes": on}).slot("move", figures=["a.1"]).allowance
+        duel(profile, options={"special_attributes": on}).slot("move", pieces=["a.1"]).allowance
         == move * 1000
     )
 
@@ -265,7 +265,7 @@ def test_the_agile_shoot_well_on_the_run(profile, hits):
         .do("fast-move", path=at(50, 18))
         .do("fire")
     )
-    assert (fate(drill) == "dead") == bool(hits)
+    assert (fate(drill) == "killed") == bool(hits)
 
 
 @pytest.mark.rule("SA-021")
@@ -402,7 +402,7 @@ def test_groups_act_in_descending_rep():
 def test_one_active_fire_may_come_in_the_middle_of_a_move():
     drill = duel().do("move", path=at(50, 14)).do("fire")
     assert (drill.refused("fire").rule, drill.refused("charge").rule) == ("SA-066", "SA-081")
-    assert drill.slot("move", figures=["a.1"]).allowance == 6000
+    assert drill.slot("move", pieces=["a.1"]).allowance == 6000
 
 
 @pytest.mark.rule("SA-039")
@@ -431,7 +431,7 @@ def test_the_fast_move_example():
 def test_going_prone_ends_the_move_and_rising_costs_half():
     drill = duel().do("go-prone")
     assert ("move" in drill.verbs, "fire" in drill.verbs) == (False, True)
-    assert next_orders(drill).slot("move", figures=["a.1"]).allowance == 5000
+    assert next_orders(drill).slot("move", pieces=["a.1"]).allowance == 5000
 
 
 @pytest.mark.rule("SA-058")
@@ -442,8 +442,8 @@ def test_a_stunned_figure_spends_one_activation_doing_nothing():
 
 @pytest.mark.rule("SA-121")
 @pytest.mark.parametrize(
-    ("kind", "cost"), [("rocks", 6000), ("woods", 8000), ("marsh", 8000), ("lava", None)]
+    ("kind", "cost"), [("rocks", 6000), ("woods", 8000), ("swamp", 8000), ("lava", None)]
 )
 def test_terrain_slows_or_bars(kind, cost):
-    route = duel(terrain=[area(kind, 0, 12, 100, 2)]).slot("move", figures=["a.1"])
+    route = duel(terrain=[area(kind, 0, 12, 100, 2)]).slot("move", pieces=["a.1"])
     assert route.ground.cost((at(50, 10), at(50, 16))) == cost

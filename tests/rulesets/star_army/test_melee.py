@@ -142,7 +142,7 @@ def swarm(red, *blue, **keys):
 @pytest.mark.rule("SA-122")
 def test_bugs_cross_woods_at_full_speed_and_see_through_weather():
     drill = swarm(
-        unit("a", PDF, (50, 10)), unit("b", BUG, (50, 50)), terrain=[area("marsh", 0, 30, 100, 30)]
+        unit("a", PDF, (50, 10)), unit("b", BUG, (50, 50)), terrain=[area("swamp", 0, 30, 100, 30)]
     )
     assert (next_orders(drill).piece("b.1").at, drill.piece("b.1")[t.ARMOUR]) == (
         at(50, 38),
@@ -227,7 +227,9 @@ def test_each_bug_is_a_satchel_charge():
 
 
 @pytest.mark.rule("SA-129")
-@pytest.mark.parametrize(("face", "result"), [(1, "dead"), (3, "out-of-the-fight"), (4, "left")])
+@pytest.mark.parametrize(
+    ("face", "result"), [(1, "killed"), (3, "out-of-the-fight"), (4, "routed")]
+)
 def test_bugs_hack_at_those_who_run(face, result):
     drill = swarm(
         unit("a", PDF, (50, 10)),

@@ -95,7 +95,7 @@ def test_grath_in_reach_charge_even_when_outgunned():
 @pytest.mark.rule("SA-049")
 @pytest.mark.rule("SA-053")
 @pytest.mark.parametrize(
-    ("faces", "result"), [((1, 1, 6), "fit"), ((1, 6, 6), "stunned"), ((6, 6, 6), "dead")]
+    ("faces", "result"), [((1, 1, 6), "fit"), ((1, 6, 6), "stunned"), ((6, 6, 6), "killed")]
 )
 def test_grath_shrug_off_a_knock_down(faces, result):
     assert fate(hit(blue="grath-soldier", damage=[6], dice={"SA-049": faces})) == result
@@ -203,8 +203,8 @@ def test_the_owner_picks_who_fails_cohesion(faces, left):
     ).do("fire")
     chosen = ["b.2", "b.3", "b.4"][:left]
     if left:
-        drill.do("select", figures=chosen).do("hold-fire")
-    assert [p.id for p in drill.state.pieces.values() if p.removed == "left"] == chosen
+        drill.do("choose", pieces=chosen).do("hold-fire")
+    assert [p.id for p in drill.state.pieces.values() if p.removed == "routed"] == chosen
 
 
 @pytest.mark.rule("SA-055")
@@ -216,7 +216,7 @@ def test_a_duck_back_seeks_cover_within_six_inches_or_drops(x, ducked):
 
 
 @pytest.mark.rule("SA-057")
-@pytest.mark.parametrize(("face", "result"), [(3, "left"), (4, "dead")])
+@pytest.mark.parametrize(("face", "result"), [(3, "routed"), (4, "killed")])
 def test_a_parting_shot_counts_its_target_as_fast(face, result):
     drill = duel(blue=PDF, dice={"SA-071": [2, face], "SA-073": [1]}).do("fire")
     assert (fate(drill.do("fire")), len(drill.rolls("SA-046"))) == (result, 1)
@@ -285,7 +285,7 @@ def with_medic(**keys):
 
 @pytest.mark.rule("SA-088")
 @pytest.mark.parametrize(
-    ("faces", "result"), [((4, 4), "fit"), ((4, 5), "out-of-the-fight"), ((5, 5), "dead")]
+    ("faces", "result"), [((4, 4), "fit"), ((4, 5), "out-of-the-fight"), ((5, 5), "killed")]
 )
 def test_a_medic_has_one_attempt(faces, result):
     drill = with_medic(dice={"SA-088": faces}).do("treat")

@@ -37,7 +37,7 @@ LAUNCHER = {"assets": ["rocket-launcher"], "set_up": True}
         (PDF, {"night": True, "weather": "poor"}, 6),
         (PDF, {"terrain": [area("woods", 0, 0, 100, 100)]}, 12),
         (BTA, {"night": True}, 48),
-        (PDF, {"night": True, "terrain": [area("lit", 0, 15, 100, 80)]}, 48),
+        (PDF, {"night": True, "terrain": [area("lit-ground", 0, 15, 100, 80)]}, 48),
     ],
 )
 def test_how_far_a_figure_sees(red, keys, limit):
@@ -65,7 +65,7 @@ def test_the_die_needed_to_hit(red, terrain, face):
         fate(duel(red, terrain=terrain, always={"SA-071": [roll], "SA-073": [1]}).do("fire"))
         for roll in (face - 1, face)
     ]
-    assert results == ["fit", "dead"]
+    assert results == ["fit", "killed"]
 
 
 @pytest.mark.rule("SA-071")
@@ -90,19 +90,23 @@ def three_targets(*xs, **keys):
 )
 def test_the_swath_runs_to_one_side_of_the_first_target(xs, legal):
     targets = [f"b.{n + 1}" for n in range(len(xs))]
-    assert three_targets(*xs).preview("declare-shot", shooter="a.1", targets=targets).legal == legal
+    assert three_targets(*xs).preview("declare-shot", piece="a.1", targets=targets).legal == legal
 
 
 @pytest.mark.rule("SA-070")
 @pytest.mark.rule("SA-071")
 @pytest.mark.parametrize(
     ("faces", "fates"),
-    [([3, 5, 2], ["dead", "fit"]), ([4, 4, 4], ["dead", "fit"]), ([2, 5, 5], ["dead", "dead"])],
+    [
+        ([3, 5, 2], ["killed", "fit"]),
+        ([4, 4, 4], ["killed", "fit"]),
+        ([2, 5, 5], ["killed", "killed"]),
+    ],
 )
 def test_the_highest_dice_go_to_the_first_target(faces, fates):
     drill = (
         three_targets(50, 52, dice={"SA-071": faces, "SA-048": [1, 1]})
-        .do("declare-shot", shooter="a.1", targets=["b.2", "b.1"], dice={"b.2": 1, "b.1": 2})
+        .do("declare-shot", piece="a.1", targets=["b.2", "b.1"], dice={"b.2": 1, "b.1": 2})
         .do("fire")
     )
     assert [fate(drill, "b.2"), fate(drill, "b.1")] == fates
@@ -121,7 +125,9 @@ def test_shooters_pair_off_and_the_surplus_roll_in_a_reaction():
 
 
 @pytest.mark.rule("SA-075")
-@pytest.mark.parametrize(("rep", "extra", "result"), [(3, 3, "dead"), (3, 4, "fit"), (2, 1, "fit")])
+@pytest.mark.parametrize(
+    ("rep", "extra", "result"), [(3, 3, "killed"), (3, 4, "fit"), (2, 1, "fit")]
+)
 def test_only_rep_three_gets_a_pitiful_shot(rep, extra, result):
     drill = duel(
         PDF,
@@ -180,7 +186,7 @@ def test_flame_lays_a_path_and_burns_whoever_crosses_it():
         .do("done")
     )
     assert len(areas(drill, "flames")) == 2
-    assert fate(drill.do("move", path=at(53, 15)), "c.1") == "dead"
+    assert fate(drill.do("move", path=at(53, 15)), "c.1") == "killed"
 
 
 @pytest.mark.rule("SA-061")
@@ -231,10 +237,10 @@ def test_a_readied_grenade_goes_off_when_dropped(disarm, blasts):
 @pytest.mark.parametrize(
     ("faces", "terrain", "fates"),
     [
-        ((1, 1), [area("wall", 40, 12, 20, 0.5)], ["fit", "dead"]),
+        ((1, 1), [area("wall", 40, 12, 20, 0.5)], ["fit", "killed"]),
         ((1, 6), [area("wall", 40, 12, 20, 0.5)], ["fit", "fit"]),
-        ((1, 6), [], ["fit", "dead"]),
-        ((6, 6, 5), [], ["dead", "fit"]),
+        ((1, 6), [], ["fit", "killed"]),
+        ((6, 6, 5), [], ["killed", "fit"]),
         ((6, 6, 4), [], ["fit", "fit"]),
     ],
 )
@@ -253,11 +259,11 @@ def test_a_blast_catches_friend_and_foe_within_its_circle():
     drill = battle(
         red, unit("b", RIFLE, (50, 30), (52.1, 30)), dice={"SA-071": [6]}, always={"SA-073": [1]}
     ).do("fire-at-spot", at=at(50, 30))
-    assert [fate(drill, key) for key in ("c.1", "b.1", "b.2")] == ["dead", "dead", "fit"]
+    assert [fate(drill, key) for key in ("c.1", "b.1", "b.2")] == ["killed", "killed", "fit"]
 
 
 @pytest.mark.rule("SA-080")
-@pytest.mark.parametrize(("face", "result"), [(2, "dead"), (3, "fit")])
+@pytest.mark.parametrize(("face", "result"), [(2, "killed"), (3, "fit")])
 def test_cover_between_tests_against_the_impact(face, result):
     drill = duel(
         apart=6,
@@ -284,7 +290,7 @@ def test_the_fallen_are_dispatched_or_captured_six_to_a_guard():
     for _ in range(6):
         drill.do("capture")
     assert (len(drill.table.passengers(drill.piece("a.1"))), "capture" in drill.verbs) == (6, False)
-    assert fate(drill.do("dispatch"), "b.7") == "dead"
+    assert fate(drill.do("dispatch"), "b.7") == "killed"
 
 
 @pytest.mark.rule("SA-119")
@@ -292,9 +298,9 @@ def test_the_fallen_are_dispatched_or_captured_six_to_a_guard():
     ("y", "faces", "result"),
     [
         (17, [1, 1], "fit"),
-        (17, [1, 6, 1], "dead"),
+        (17, [1, 6, 1], "killed"),
         (17, [1, 6, 2], "fit"),
-        (18.5, [6, 6], "dead"),
+        (18.5, [6, 6], "killed"),
         (16.9, [6, 6], "fit"),
     ],
 )

@@ -68,7 +68,7 @@ def test_only_tank_riders_can_be_shot(carrier, exposed):
         always={"SA-071": [6], "SA-073": [1]},
     )
     assert ("fire" in drill.verbs) == exposed
-    assert not exposed or fate(drill.do("fire"), "c.1") == "dead"
+    assert not exposed or fate(drill.do("fire"), "c.1") == "killed"
 
 
 @pytest.mark.rule("SA-094")
@@ -114,7 +114,7 @@ def test_road_speed_needs_a_road_or_grav():
         "grav",
         apart=90,
         terrain=[area("lava", 0, 15, 100, 4)],
-        profiles={"grav": {"based_on": TANK, "traction": "grav"}},
+        profiles={"grav": {"based_on": TANK, "mobility": "grav"}},
     )
     assert drill.preview("drive", path=at(50, 34)).legal
 
@@ -221,7 +221,7 @@ def test_star_army_armour_rolls_an_extra_die():
 @pytest.mark.rule("SA-106")
 @pytest.mark.parametrize(
     ("friend", "x", "result"),
-    [("pdf-truck", 58, "left"), ("pdf-truck", 58.1, "fit"), (HEAVY, 58, "fit")],
+    [("pdf-truck", 58, "routed"), ("pdf-truck", 58.1, "fit"), (HEAVY, 58, "fit")],
 )
 def test_a_crisis_spreads_to_lighter_vehicles_nearby(friend, x, result):
     drill = battle(
@@ -249,7 +249,7 @@ def test_the_hands_of_fate(faces, impacts):
 @pytest.mark.rule("SA-108")
 @pytest.mark.parametrize(
     ("faces", "result", "cohesion", "assaults"),
-    [([1, 1, 6, 6], "left", 0, 0), ([1, 6, 6, 6], "fit", 1, 0), ([6] * 4, "fit", 0, 1)],
+    [([1, 1, 6, 6], "routed", 0, 0), ([1, 6, 6, 6], "fit", 1, 0), ([6] * 4, "fit", 0, 1)],
 )
 def test_an_overrun(faces, result, cohesion, assaults):
     drill = duel(
@@ -391,8 +391,8 @@ def occupied(count, **keys):
 def test_occupants_add_their_target_ratings_up_to_the_listed_value(count, firepower):
     drill = occupied(count)
     assert firepower_of(drill.table, pieces(drill, "red", "structure")[0]) == firepower
-    drill.skip_to("activate", turn=2).do("activate", group="a.1").do("dismount")
-    assert (pieces(drill, "red", "structure"), drill.slot("move", figures=["a.1"]).allowance) == (
+    drill.skip_to("activate", turn=2).do("activate", group="a.1").do("disembark")
+    assert (pieces(drill, "red", "structure"), drill.slot("move", pieces=["a.1"]).allowance) == (
         [],
         6000,
     )
@@ -400,7 +400,7 @@ def test_occupants_add_their_target_ratings_up_to_the_listed_value(count, firepo
 
 @pytest.mark.rule("SA-117")
 @pytest.mark.rule("SA-118")
-@pytest.mark.parametrize(("optional", "result"), [(False, "dead"), (True, "out-of-the-fight")])
+@pytest.mark.parametrize(("optional", "result"), [(False, "killed"), (True, "out-of-the-fight")])
 def test_occupants_of_a_reduced_structure(optional, result):
     drill = (
         occupied(1, dice={"SA-071": [6]}, options={"occupants_may_survive": optional})

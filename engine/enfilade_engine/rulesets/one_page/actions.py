@@ -35,7 +35,9 @@ _WHILE_ENGAGED: dict[Verb, Refusal] = dict.fromkeys((t.MOVE, t.FIRE, t.AIM), _EN
 _OTHERWISE = {
     t.FIRE: _NO_TARGET,
     t.ASSAULT: Refusal("no-target", "Only infantry assault, from half a move away.", "OP-28"),
-    t.PERFORM: Refusal("no-task", "The scenario gives this unit nothing to do here.", "OP-15"),
+    t.PERFORM: Refusal(
+        "cannot-perform", "The scenario gives this unit nothing to do here.", "OP-15"
+    ),
     t.MOVE: Refusal("cannot-move", "The unit is immobilised or aboard a vehicle.", "OP-23"),
 }
 
@@ -55,7 +57,7 @@ def take_action(table: Battle, unit: Unit, remaining: int) -> Procedure[bool]:
     prompt = f"{unit.name} has {remaining} {'action' if remaining == 1 else 'actions'} left."
     barred = _WHILE_ENGAGED if engaged else _OTHERWISE
     answer = yield from ask_or_done(
-        table, unit, "action", prompt, options, rule="OP-08", barred=barred
+        table, unit, "orders", prompt, options, rule="OP-08", barred=barred
     )
     if answer:
         with table.action(answer.verb.name, unit):

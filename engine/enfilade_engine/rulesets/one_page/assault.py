@@ -57,11 +57,11 @@ def assault_options(table: Battle, unit: Unit) -> list[Option]:
     def slots(answer: Answer) -> Iterator[Slot]:
         yield OneOf("target", targets)
         everyone = tuple(figure.id for figure in figures)
-        yield SomeOf("figures", figures, label="Who goes in, in order", default=everyone)
+        yield SomeOf("pieces", figures, label="Who goes in, in order", default=everyone)
 
     def check(answer: Answer) -> None:
         enemies = table.standing(table.units[answer.one("target")])
-        going_in = [table.pieces[figure] for figure in answer.some("figures")]
+        going_in = [table.pieces[figure] for figure in answer.some("pieces")]
         if not any(_way_to_contact(table, figure, enemies) for figure in going_in):
             raise Refusal("no-route", "No figure can reach base contact in half a move.")
 
@@ -74,7 +74,7 @@ def assault_options(table: Battle, unit: Unit) -> list[Option]:
 def assault(table: Battle, unit: Unit, answer: Answer) -> Procedure[None]:
     target = table.units[answer.one("target")]
     enemies = table.standing(target)
-    going_in = [table.pieces[figure] for figure in answer.some("figures")]
+    going_in = [table.pieces[figure] for figure in answer.some("pieces")]
     left_behind = []
     for figure in going_in:
         if path := _way_to_contact(table, figure, enemies):

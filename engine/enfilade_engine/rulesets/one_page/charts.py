@@ -74,14 +74,14 @@ WEAPONS = {
     "magnetic-mine": Weapon(0, 3, heavy=True, assault_only=True),
 }
 TERRAIN = {
-    "undergrowth": Going("soft"),
+    "scrub": Going("soft"),
     "woods": Going("soft"),
     "wooden-building": Going("soft"),
     "building": Going("moderate"),
     "rubble": Going("moderate"),
     "wall": Going("moderate", linear=True),
     "bunker": Going("hard"),
-    "water": Going(open_water=True),
+    "deep-water": Going(open_water=True),
     "chasm": Going(impassable=True),
     "crag": Going(impassable=True, blocks_sight=True),
 }

@@ -202,7 +202,7 @@ class Volley:
 
     def _check(self, answer: Answer) -> None:
         if not any(self._target_of(firer, answer) for firer in self._firers):
-            raise Refusal("nobody-fires", "At least one figure must fire.")
+            raise Refusal("wrong-count", "At least one figure must fire.")
 
     def _estimate(self, answer: Answer) -> Estimate:
         pools = _pools(self._shots(answer))

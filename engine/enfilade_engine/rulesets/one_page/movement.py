@@ -38,7 +38,7 @@ from enfilade_engine.rulesets.one_page.going import (
     keeps_clear,
 )
 from enfilade_engine.rulesets.one_page.scenario import Battle
-from enfilade_engine.rulesets.one_page.terms import MOVE_FIGURE
+from enfilade_engine.rulesets.one_page.terms import MOVE_PIECE
 from enfilade_engine.rulesets.one_page.units import is_vehicle, model, passes, training
 
 
@@ -81,7 +81,7 @@ class Manoeuvre:
             yield OneOf("piece", waiting)
             yield self._route(self.table.pieces[answer.one("piece")], alone=True)
 
-        prompt, options = f"Move the figures of {self.unit.name}.", [Option(MOVE_FIGURE, slots)]
+        prompt, options = f"Move the figures of {self.unit.name}.", [Option(MOVE_PIECE, slots)]
         while waiting and (
             answer := (
                 yield from ask_or_done(self.table, self.unit, "move", prompt, options, rule="OP-10")
@@ -146,7 +146,7 @@ def flee(table: Battle, unit: Unit) -> None:
         if distance(path[-1], goal) <= piece.base.inner_radius and allowance(table, piece):
             table.move(piece, path)
             for leaver in (*table.passengers(piece), piece):
-                table.remove(leaver, "fled", "OP-09")
+                table.remove(leaver, "routed", "OP-09")
         else:
             table.move(piece, _short_of_others(table, piece, path, table.enemies(piece.side)))
 

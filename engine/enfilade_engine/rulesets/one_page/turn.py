@@ -31,9 +31,9 @@ def _begin_turn(table: Battle) -> None:
             table, "OP-04", "for initiative", table.sides[plan.id], modifiers=bonus
         ).total()
     attacker_first = sorted(table.sides, key=lambda side: side != table.scenario.attacker)
-    tie_order = [str(side) for side in reversed(table.state[t.INITIATIVE_ORDER])] or attacker_first
+    tie_order = [str(side) for side in reversed(table.state[t.TURN_ORDER])] or attacker_first
     order = sorted(tie_order, key=lambda side: -scores[side])
-    table.set(table.state, t.INITIATIVE_ORDER, tuple(order))
+    table.set(table.state, t.TURN_ORDER, tuple(order))
     table.begin_phase("activation", order[0])
 
 
@@ -42,7 +42,7 @@ def _waiting(table: Battle, side: str) -> list[Unit]:
 
 
 def _next_to_act(table: Battle, side: str, *, passing: bool = False) -> str | None:
-    order = [str(side) for side in table.state[t.INITIATIVE_ORDER]]
+    order = [str(side) for side in table.state[t.TURN_ORDER]]
     start = order.index(side) + passing
     return next((side for side in order[start:] + order[:start] if _waiting(table, side)), None)
 

@@ -38,7 +38,7 @@ def pass_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
 
     def places(unit: Unit, answer: Answer) -> list[Point]:
         return require_places(
-            table, unit, answer.point("at"), answer.number("facing"), answer.one("formation")
+            table, unit, answer.point("at"), answer.number("facing"), answer.one("shape")
         )
 
     def fly_in(unit: Unit, answer: Answer) -> None:

@@ -119,12 +119,12 @@ class Battery:
     def _strike_slots(self, gun: Unit, answer: Answer) -> Iterator[Slot]:
         yield OneOf("target", list(self._targets(gun)), rule="PW-54")
         observers = list(self._observers_of(gun, self.table.units[answer.one("target")]))
-        yield OneOf("spotter", observers, default=observers[0].id, rule="PW-54")
+        yield OneOf("observer", observers, default=observers[0].id, rule="PW-54")
 
     def _area_slots(self, gun: Unit, answer: Answer) -> Iterator[Slot]:
         observers = self._observers(gun)
-        yield OneOf("spotter", observers, default=observers[0].id, rule="PW-54")
-        spotter = self.survey.stance(self.table.units[answer.one("spotter")])
+        yield OneOf("observer", observers, default=observers[0].id, rule="PW-54")
+        spotter = self.survey.stance(self.table.units[answer.one("observer")])
 
         def require_sight(at: Point) -> None:
             if not spotter.sees_point(at):
@@ -177,7 +177,7 @@ def _shot(answer: Answer) -> Shot:
     return Shot(
         answer.verb.name,
         given.get("target", ""),
-        given.get("spotter", ""),
+        given.get("observer", ""),
         at.x,
         at.y,
         given.get("facing", 0),

@@ -88,16 +88,16 @@ def _choose_losses(table: Battle, unit: Unit, count: int) -> Procedure[list[Piec
     if count >= len(models) or unit.hidden or not is_on_table(table, unit):
         return models[-count:]
     last = tuple(model.id for model in models[-count:])
-    options = [Option(t.TAKE_LOSSES, [SomeOf("models", models, count, count, default=last)])]
+    options = [Option(t.TAKE_LOSSES, [SomeOf("pieces", models, count, count, default=last)])]
     answer = yield from ask(
         table,
         unit,
-        "losses",
+        "take-losses",
         f"Remove {count} of the models of {unit.name}.",
         options,
         rule="PW-40",
     )
-    return [model for model in models if model.id in answer.some("models")]
+    return [model for model in models if model.id in answer.some("pieces")]
 
 
 def _poison(table: Battle, unit: Unit, damage: Damage) -> None:

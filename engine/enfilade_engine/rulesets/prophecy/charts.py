@@ -59,7 +59,7 @@ class Prices(Plan, frozen=True):
     """For each model, on top of its profile's points."""
 
     motorised: Points = ONE
-    drop_ship: Points = 3 * ONE
+    dropship: Points = 3 * ONE
     carrier: Points = ONE
     off_table: Points = 2 * ONE
     """The 3 points of off-table artillery, less the 1 that its profile has for being on it."""
@@ -131,27 +131,27 @@ _GOING = {
     "tracked": _going(
         easy="road bridge",
         good="scrub desert",
-        bad="rough fields urban hill snow",
+        bad="rough-ground fields urban hill snow",
         difficult="mountain light-woods river",
-        impassable="swamp dense-woods calm-water rough-water",
+        impassable="swamp heavy-woods calm-water rough-water",
     ),
     "gev": _going(
         easy="road bridge calm-water",
         good="desert snow",
         bad="swamp scrub hill rough-water",
-        difficult="urban fields rough river",
-        impassable="mountain light-woods dense-woods",
+        difficult="urban fields rough-ground river",
+        impassable="mountain light-woods heavy-woods",
     ),
     "walker": _going(
         easy="road bridge",
-        good="scrub hill rough fields snow",
-        bad="light-woods dense-woods mountain swamp river desert",
+        good="scrub hill rough-ground fields snow",
+        bad="light-woods heavy-woods mountain swamp river desert",
         difficult="urban",
         impassable="calm-water rough-water",
     ),
     "infantry": _going(easy="road bridge", impassable="calm-water rough-water"),
     "amphibious": _going(bad="calm-water rough-water"),
-    "hover-bike": _going(difficult="light-woods dense-woods"),
+    "hover-bike": _going(difficult="light-woods heavy-woods"),
 }
 _MORALE = {
     "standard": {
@@ -230,7 +230,7 @@ class Charts(Plan, frozen=True, kw_only=True):
     deployment_divisor: Annotated[int, Meta(ge=3, le=100)] = 6
     arrival_depth: Stride = 4 * ONE
     rates: Mapping[str, Rates] = _copy_of(_RATES)
-    going: Mapping[str, Mapping[str, Going]] = _copy_of(_GOING)
+    terrain: Mapping[str, Mapping[str, Going]] = _copy_of(_GOING)
     """Ground that is not listed is good going. The last two lists amend another."""
     agile_bonus: Length = 2 * ONE
     aerospace_passes: Count = 5

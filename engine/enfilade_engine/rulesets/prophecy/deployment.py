@@ -87,7 +87,7 @@ def deploy_unit(
 
     def places(answer: Answer) -> list[Point]:
         return require_places(
-            table, unit, answer.point("at"), answer.number("facing"), answer.one("formation"), zone
+            table, unit, answer.point("at"), answer.number("facing"), answer.one("shape"), zone
         )
 
     options = [

@@ -84,7 +84,7 @@ def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
     def screen_slots(unit: Unit, answer: Answer) -> Iterator[Slot]:
         yield OneOf("screen", ["one-side", "all-round"], default="one-side")
         if answer.one("screen") == "one-side":
-            yield Facing("toward", default=facing_of(table, unit))
+            yield Facing("facing", default=facing_of(table, unit))
 
     return [
         *unit_order(table, t.MAKE_SMOKE, "PW-49", idle, partial(_make_smoke, table), screen_slots),
@@ -108,7 +108,7 @@ def _make_smoke(table: Battle, unit: Unit, answer: Answer) -> None:
     if answer.one("screen") == "all-round":
         outline = disc(stance.at, stance.base.radius + thick, 12)
     else:
-        toward = answer.number("toward")
+        toward = answer.number("facing")
         shifts = [(model.at - stance.at, model.base.radius) for model in stance.models]
         front = max(
             offset(Point(0, 0), -toward, shift.y, shift.x).y + radius for shift, radius in shifts
@@ -153,12 +153,12 @@ def _lane_slots(table: Battle, unit: Unit, answer: Answer) -> Iterator[Slot]:
     fields = _fields_beside(table, unit)
     yield OneOf("minefield", fields, default=fields[0].id)
     middle, start = mid_point(table, unit), _lane_start(table, unit, answer)
-    yield Facing("toward", default=final_heading((middle, start), facing_of(table, unit)))
+    yield Facing("facing", default=final_heading((middle, start), facing_of(table, unit)))
 
 
 def _clear_lane(table: Battle, unit: Unit, answer: Answer) -> None:
     """PW-63: a square for each model, in a line from the field's edge or from the unit."""
-    width, toward = table.scenario.charts.lane_width, answer.number("toward")
+    width, toward = table.scenario.charts.lane_width, answer.number("facing")
     length = width * len(table.members(unit))
     centre = offset(_lane_start(table, unit, answer), toward, length // 2)
     table.set(unit, t.CLEARING, True)

@@ -36,7 +36,7 @@ class Aspect(NamedTuple):
 def aspect_of(table: Battle, unit: Unit, observer: Unit | None) -> Aspect:
     """PW-27, PW-28, PW-78, PW-92. With no observer, only the ground that it is in gives cover."""
     charts, model = table.scenario.charts, model_of(table, unit)
-    modes = {"apc": "vehicle", "boats": "vehicle", "drop-ship": "vtol", "mounts": "infantry"}
+    modes = {"apc": "vehicle", "boats": "vehicle", "dropship": "vtol", "mounts": "infantry"}
     kind = modes.get(riding(unit), model.arm)
     defences = modifiers(
         (

@@ -131,7 +131,7 @@ def facing_of(table: Battle, unit: Unit) -> int:
 
 
 def stance_slots(facing: int) -> list[Slot]:
-    return [Facing("facing", default=facing), OneOf("formation", SHAPES, default="block")]
+    return [Facing("facing", default=facing), OneOf("shape", SHAPES, default="block")]
 
 
 def close_up(table: Battle, unit: Unit) -> None:

@@ -65,15 +65,15 @@ def gait_of(table: Battle, unit: Unit, transport: str | None = None) -> Gait:
     charts, model = table.scenario.charts, model_of(table, unit)
     transport = riding(unit) if transport is None else transport
     if model.on_foot and not transport:
-        return Gait(charts.rates[model.arm], charts.going.get(model.arm, {}))
-    airborne = model.flies or transport == "drop-ship"
+        return Gait(charts.rates[model.arm], charts.terrain.get(model.arm, {}))
+    airborne = model.flies or transport == "dropship"
     mobility = "vtol" if airborne else "gev" if transport == "boats" else unit[t.MOBILITY]
     rates = charts.rates["recce" if model.recce else mobility]
-    going = charts.going.get(mobility, {})
+    going = charts.terrain.get(mobility, {})
     if unit[t.AMPHIBIOUS]:
-        going = {**going, **charts.going["amphibious"]}
+        going = {**going, **charts.terrain["amphibious"]}
     if (transport, mobility) == ("mounts", "gev"):
-        going = {**going, **charts.going["hover-bike"]}
+        going = {**going, **charts.terrain["hover-bike"]}
     if has_condition(table, unit, "agile-vehicles") and (transport, mobility) != (
         "mounts",
         "walker",

@@ -148,8 +148,8 @@ def unit_faults(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUn
         ("amphibious", unit.amphibious, "amphibious"),
         ("transport", unit.transport == "boats", "amphibious"),
         ("transport", unit.transport == "mounts", "mounted_infantry"),
-        ("carries", unit.carries > 0 and not model.over_size, "fighting_transports"),
-        ("carries", unit.carries > 1, "large_transports"),
+        ("capacity", unit.capacity > 0 and not model.over_size, "fighting_transports"),
+        ("capacity", unit.capacity > 1, "large_transports"),
         ("troops", unit.troops == "militia", "militia"),
         ("troops", unit.troops == "mercenary", "mercenaries"),
         ("warhead", unit.warhead == "chemical", "chemical"),
@@ -170,8 +170,8 @@ def unit_faults(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUn
         if model.over_size
         else 1
     )
-    if unit.carries > hold:
-        yield "carries", f"This unit can carry at most {hold}."
+    if unit.capacity > hold:
+        yield "capacity", f"This unit can carry at most {hold}."
     if unit.amphibious and (
         unit.mobility != "tracked" or model.flies or (model.on_foot and unit.transport != "apc")
     ):
@@ -187,7 +187,7 @@ def has_berth(
 ) -> bool:
     """Whether the unit can start aboard the carrier, beside the others that do."""
     load = sum(other.aboard == carrier.id for other in side.units if other.id != unit.id)
-    if load >= carrier.carries or carrier.aboard or unit.off_table or unit.carries:
+    if load >= carrier.capacity or carrier.aboard or unit.off_table or unit.capacity:
         return False
     return fits(
         scenario.model_of(unit),

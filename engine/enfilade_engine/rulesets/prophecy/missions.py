@@ -45,7 +45,7 @@ MISSION_RULES = {
     "defectors": "PW-113",
     "breakout": "PW-114",
 }
-HIDING_PLACES = (t.LIGHT_WOODS.name, t.DENSE_WOODS.name, t.URBAN.name, t.BRIDGE.name)
+HIDING_PLACES = (t.LIGHT_WOODS.name, t.HEAVY_WOODS.name, t.URBAN.name, t.BRIDGE.name)
 
 
 def exit_edge(table: Battle, unit: Unit) -> str:
@@ -91,7 +91,7 @@ def flatten(table: Battle, area: Area) -> None:
     razed = traits(
         (t.DAMAGE, table.scenario.charts.building_strength * (area.kind == t.URBAN.name))
     )
-    table.lay(replace(area, kind=t.ROUGH.name, level=0, traits=razed))
+    table.lay(replace(area, kind=t.ROUGH_GROUND.name, level=0, traits=razed))
 
 
 def mission_orders(survey: Survey, activated: Sequence[Unit]) -> list[Order]:
@@ -123,7 +123,7 @@ def _raze_orders(survey: Survey, activated: Sequence[Unit]) -> list[Order]:
         pay(table, unit, cost(unit))
         if is_artillery(table, unit):
             table.add(unit, t.STRIKES)
-        declare(table, unit, Shot(t.RAZE.name, answer.one("town")))
+        declare(table, unit, Shot(t.RAZE.name, answer.one("feature")))
 
     armed = [
         u
@@ -143,12 +143,12 @@ def _raze_orders(survey: Survey, activated: Sequence[Unit]) -> list[Order]:
         "PW-110",
         firers,
         order,
-        lambda unit, answer: [OneOf("town", in_sight(unit))],
+        lambda unit, answer: [OneOf("feature", in_sight(unit))],
         estimate=lambda unit, answer: _value_against(
-            table, unit, table.areas[answer.one("town")]
+            table, unit, table.areas[answer.one("feature")]
         ).estimate(cost(unit)),
         trial=lambda view, answer: raze(
-            view, view.units[answer.one("unit")], Shot(t.RAZE.name, answer.one("town"))
+            view, view.units[answer.one("unit")], Shot(t.RAZE.name, answer.one("feature"))
         ),
     )
 

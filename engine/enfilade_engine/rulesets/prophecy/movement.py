@@ -109,7 +109,7 @@ def _move_slots(table: Battle, unit: Unit, answer: Answer) -> Iterator[Slot]:
 
 def _require_room(table: Battle, unit: Unit, answer: Answer) -> None:
     require_places(
-        table, unit, answer.path("path")[-1], answer.number("facing"), answer.one("formation")
+        table, unit, answer.path("path")[-1], answer.number("facing"), answer.one("shape")
     )
 
 
@@ -121,7 +121,7 @@ def _move(table: Battle, unit: Unit, answer: Answer) -> Procedure[None]:
         table.set(
             unit, t.SUBMERGED, unit[t.SUBMERGED] and answer.arguments.get("depth") == "submerged"
         )
-        yield from travel(table, unit, path, answer.number("facing"), answer.one("formation"))
+        yield from travel(table, unit, path, answer.number("facing"), answer.one("shape"))
         if answer.arguments.get("depth") == "submerged" and not unit[t.FATE]:
             table.set(unit, t.SUBMERGED, is_open_water(table, mid_point(table, unit)))
 

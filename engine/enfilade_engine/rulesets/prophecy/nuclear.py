@@ -28,19 +28,19 @@ from enfilade_engine.rulesets.prophecy.units import cargo, in_play, is_on_table
 def nuclear_orders(table: Battle, battalion: Unit) -> list[Order]:
     side, charts = table.sides[battalion.side], table.scenario.charts
     cost = cost_for(table, battalion, charts.nuclear_cost)
-    if not (side[t.WARHEADS] and affords(table, battalion, cost)):
+    if not (side[t.NUCLEAR_DEVICES] and affords(table, battalion, cost)):
         return []
 
     def call(answer: Answer) -> Procedure[None]:
         pay(table, battalion, cost)
-        table.add(side, t.WARHEADS, -1)
+        table.add(side, t.NUCLEAR_DEVICES, -1)
         table.note("PW-84", f"{side.name} calls a nuclear strike for its next round.", battalion)
         reach, state = charts.irradiated_within, table.state
         region = box(-2 * reach, -2 * reach, state.width + 4 * reach, state.depth + 4 * reach)
         aim = yield from ask(
             table,
             battalion,
-            "nuclear",
+            "nuclear-strike",
             "Where will the device land?",
             [Option(t.AIM_NUCLEAR, [Spot("at", region)])],
             rule="PW-84",
@@ -86,7 +86,7 @@ def _detonate(table: Battle, side: Side, zero: Point) -> Procedure[None]:
             ]
             lose(table, unit, killed, "PW-85")
     for area in list(table.terrain.areas):
-        if area.kind in (t.URBAN.name, t.LIGHT_WOODS.name, t.DENSE_WOODS.name):
+        if area.kind in (t.URBAN.name, t.LIGHT_WOODS.name, t.HEAVY_WOODS.name):
             apart = distance(zero, area.outline.centre)
             if apart <= charts.vaporised_within or (
                 apart <= charts.blasted_within

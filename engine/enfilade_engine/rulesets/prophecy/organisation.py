@@ -100,7 +100,7 @@ def _equipment(
         ),
         (t.TROOPS, plan.troops),
         (t.WARHEAD, plan.warhead),
-        (t.CAPACITY, plan.carries),
+        (t.CAPACITY, plan.capacity),
         (t.OFF_TABLE, plan.off_table),
         (t.AMPHIBIOUS, plan.amphibious),
         (t.UNPROTECTED, plan.unprotected),
@@ -112,7 +112,7 @@ def _equipment(
 def _follows_the_plan(table: Battle, side: ProphecySide, plan: ProphecyUnit) -> bool:
     """PW-16, PW-79."""
     aerial = table.scenario.model_of(plan).flies or (
-        plan.transport == "drop-ship" and not plan.dismounted
+        plan.transport == "dropship" and not plan.dismounted
     )
     return not (aerial or side.surprised or plan.troops == "militia")
 

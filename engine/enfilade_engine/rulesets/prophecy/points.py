@@ -18,8 +18,8 @@ def unit_price(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUni
     prices, model = scenario.charts.prices, scenario.model_of(unit)
     upgrades = (
         prices.motorised * (unit.transport in ("apc", "mounts"))
-        + prices.drop_ship * (unit.transport == "drop-ship")
-        + prices.carrier * unit.carries
+        + prices.dropship * (unit.transport == "dropship")
+        + prices.carrier * unit.capacity
         + prices.off_table * unit.off_table
         + prices.militia * (unit.troops == "militia")
         + prices.mercenary * (unit.troops == "mercenary")
@@ -40,7 +40,7 @@ def objection(scenario: ProphecyScenario, side: ProphecySide, unit: ProphecyUnit
     """Why the side cannot field the unit, if it cannot. PW-100, PW-102, PW-103."""
     model, sizes = scenario.model_of(unit), scenario.charts.sizes
     if "totally-alien" in side.aliens and not (
-        scenario.is_asset(unit) or unit.transport == "drop-ship"
+        scenario.is_asset(unit) or unit.transport == "dropship"
     ):
         message = "A totally alien force has only aircraft, drop troops and off-table artillery."
         return Refusal("not-available", message, "PW-100")

@@ -135,7 +135,7 @@ class Purchase:
         )
         return ProphecyUnit(
             name=name,
-            pieces={order["profile"]: 1 if model.over_size else order["models"]},
+            pieces={order["profile"]: 1 if model.over_size else order["pieces"]},
             company=f"Company {company}",
             battalion=f"Battalion {battalion}",
             dismounted=order.get("start") == "dismounted",
@@ -144,7 +144,7 @@ class Purchase:
             off_table=off_table,
             **{
                 key: order[key]
-                for key in ("mobility", "transport", "troops", "warhead", "carries")
+                for key in ("mobility", "transport", "troops", "warhead", "capacity")
                 if key in order
             },
         )
@@ -181,9 +181,9 @@ class Purchase:
     ) -> Iterator[ProphecyUnit]:
         """The legal ways to field so many of a model, with no upgrade that it can do without."""
         model, alien = self.scenario.profiles[profile], "totally-alien" in self.side.aliens
-        order: dict[str, Any] = {"profile": profile, "models": models}
+        order: dict[str, Any] = {"profile": profile, "pieces": models}
         if model.on_foot:
-            order["transport"] = "drop-ship" if alien else "apc" if motorised else "none"
+            order["transport"] = "dropship" if alien else "apc" if motorised else "none"
         if alien and model.weapon == "artillery":
             order["posting"] = "off-table"
         drives = model.arm == "vehicle" or order.get("transport") == "apc"
@@ -206,7 +206,7 @@ class Purchase:
         assert cheapest
         if not model.over_size:
             yield Number(
-                "models", charts.fewest_models, charts.most_models, default=charts.fewest_models
+                "pieces", charts.fewest_models, charts.most_models, default=charts.fewest_models
             )
         if model.on_foot:
             yield OneOf(
@@ -214,7 +214,7 @@ class Purchase:
                 [
                     "none",
                     "apc",
-                    "drop-ship",
+                    "dropship",
                     *["mounts"] * options.mounted_infantry,
                     *["boats"] * options.amphibious,
                 ],
@@ -225,7 +225,7 @@ class Purchase:
             usual = next(iter(level.largest)) if level and model.on_foot else cheapest.mobility
             yield OneOf("mobility", get_args(Mobility), default=usual)
         transport = answer.arguments.get("transport")
-        if transport in ("apc", "drop-ship", "mounts"):
+        if transport in ("apc", "dropship", "mounts"):
             yield OneOf("start", ["mounted", "dismounted"], default="mounted")
         if (
             options.amphibious
@@ -241,7 +241,7 @@ class Purchase:
             )
         if model.over_size or (options.fighting_transports and not model.on_foot):
             yield Number(
-                "carries",
+                "capacity",
                 0,
                 charts.largest_hold if model.over_size and options.large_transports else 1,
                 default=0,

@@ -48,7 +48,7 @@ def roll_background(table: Battle, side: ProphecySide) -> tuple[ProphecySide, in
     table.set(owner, t.CONDITIONS, side.conditions)
     table.set(owner, t.ALIENS, side.aliens)
     table.set(owner, t.ALIEN_POWER, side.alien_power * ("totally-alien" in side.aliens))
-    table.set(owner, t.WARHEADS, side.nuclear_devices)
+    table.set(owner, t.NUCLEAR_DEVICES, side.nuclear_devices)
     return side, change
 
 

@@ -29,12 +29,12 @@ _FEATURES = (
     None,
     None,
     t.LIGHT_WOODS,
-    t.DENSE_WOODS,
+    t.HEAVY_WOODS,
     t.HILL,
     t.URBAN,
     t.FIELDS,
     t.SCRUB,
-    t.ROUGH,
+    t.ROUGH_GROUND,
 )
 _PLOTS_ACROSS = 6
 _PLOT_DEPTHS = (28, 50, 72)

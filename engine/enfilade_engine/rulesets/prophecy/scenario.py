@@ -29,7 +29,7 @@ from enfilade_engine.rulesets.prophecy.charts import (
 from enfilade_engine.rulesets.prophecy.profiles import Model
 
 Flank = Literal["left", "right", "home"]
-Transport = Literal["none", "apc", "drop-ship", "mounts", "boats"]
+Transport = Literal["none", "apc", "dropship", "mounts", "boats"]
 Shape = Literal["block", "line", "column"]
 
 
@@ -72,7 +72,7 @@ class ProphecyUnit(UnitPlan, frozen=True, kw_only=True):
     troops: Literal["professional", "militia", "mercenary"] = "professional"
     warhead: Literal["standard", "chemical", "ecm"] = "standard"
     off_table: bool = False
-    carries: Count = 0
+    capacity: Count = 0
     aboard: UnitName = ""
     passes: Count | None = None
     amphibious: bool = False
@@ -80,7 +80,7 @@ class ProphecyUnit(UnitPlan, frozen=True, kw_only=True):
     robotic: bool = False
     hidden: bool = False
     prepared: bool = False
-    formation: Shape = "block"
+    shape: Shape = "block"
 
     @property
     def is_placed(self) -> bool:
@@ -119,7 +119,7 @@ class ProphecyScenario(Scenario, frozen=True, kw_only=True):
     mission: Literal[Mission, "random"] = "battle"
     attacker: SideName = ""
     """The side that attacks, razes, runs the convoy or rescues the defectors."""
-    first: SideName = ""
+    first_side: SideName = ""
     random_terrain: bool = False
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)

@@ -86,7 +86,7 @@ def set_up(table: Battle) -> Procedure[None]:
 def _deployment_order(table: Battle, sides: list[ProphecySide]) -> list[ProphecySide]:
     """PW-09, PW-10. The winner of the toss also plays first; a defender plays second."""
     defenders = [side.id for side in sides if is_defender(table, side.id)]
-    first = table.scenario.first or (table.state[t.ATTACKER] if defenders else "")
+    first = table.scenario.first_side or (table.state[t.ATTACKER] if defenders else "")
     if not first:
         first = Roll(table, "PW-09", "to set up first", sides=2).read(
             lambda face: sides[face - 1].id
@@ -110,7 +110,7 @@ def _place_as_planned(table: Battle, plan: ProphecyUnit) -> None:
     unit = table.units[plan.id]
     facing = INWARD[table.sides[unit.side].edge] if plan.facing is None else plan.facing
     places = (
-        places_near(table, unit, plan.at, facing, 3 * ONE, shape=plan.formation)
+        places_near(table, unit, plan.at, facing, 3 * ONE, shape=plan.shape)
         if plan.at
         else plan.positions
     )

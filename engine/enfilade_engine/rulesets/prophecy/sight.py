@@ -24,7 +24,7 @@ from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.units import flight, known_enemies
 
-_ENCLOSING = (t.LIGHT_WOODS.name, t.DENSE_WOODS.name, t.URBAN.name)
+_ENCLOSING = (t.LIGHT_WOODS.name, t.HEAVY_WOODS.name, t.URBAN.name)
 _HIGH_GROUND = (t.HILL.name, t.MOUNTAIN.name)
 _OBSTACLES = (*_ENCLOSING, *_HIGH_GROUND, t.SMOKE.name)
 _SHELTER = (*_ENCLOSING, t.HEDGE.name, t.WALL.name, t.RIDGE.name)

@@ -1,9 +1,10 @@
 """The names that this ruleset stores, and how a frontend shows them."""
 
-from enfilade_engine.kernel import TerrainKind, Trait, Verb, counter, marker
+from dataclasses import replace
 
-Names = tuple[str, ...]
-Row = tuple[int | str, ...]
+from enfilade_engine.kernel import Names, TerrainKind, Trait, Verb, common, counter, marker
+
+Words = tuple[str, ...]
 
 # The game
 ROUND = counter("round", "Round")
@@ -14,15 +15,15 @@ DEFECTORS_SHOT = counter("defectors-shot", "Defectors killed where they hid")
 
 # Sides
 TECHNOLOGY = Trait[str]("technology", "Technology level", "any")
-ALIENS = Trait[Names]("aliens", "Alien types", ())
+ALIENS = Trait[Words]("aliens", "Alien types", ())
 ALIEN_POWER = Trait[int]("alien-power", "Alien power", 0)
-CONDITIONS = Trait[Names]("conditions", "Extra conditions", ())
+CONDITIONS = Trait[Words]("conditions", "Extra conditions", ())
 FORCE_POINTS = Trait[int]("force-points", "Cost of the force", 0, "length", secret=True)
-WARHEADS = counter("warheads", "Nuclear devices")
+NUCLEAR_DEVICES = counter("nuclear-devices", "Nuclear devices")
 GROUND_ZERO = Trait[tuple[int, ...]](
     "ground-zero", "Nuclear aim points", (), "internal", secret=True
 )
-SEARCHED = Trait[Names]("searched", "Features searched", ())
+SEARCHED = Trait[Words]("searched", "Features searched", ())
 OFFERED_DRAW = Trait[bool]("offered-draw", "Has offered a draw this round", False, "internal")
 
 # Battalions and companies
@@ -47,7 +48,7 @@ TRANSPORT = Trait[str]("transport", "Transport", "none")
 TROOPS = Trait[str]("troops", "Troops", "professional")
 WARHEAD = Trait[str]("warhead", "Armament", "standard")
 CAPACITY = Trait[int]("capacity", "Units it can carry", 0)
-OFF_TABLE = Trait[bool]("off-table", "Off-table artillery", False)
+OFF_TABLE = common.OFF_TABLE
 AMPHIBIOUS = Trait[bool]("amphibious", "Amphibious", False)
 UNPROTECTED = Trait[bool]("unprotected", "No chemical protection", False)
 ROBOTIC = Trait[bool]("robotic", "Robotic", False)
@@ -69,7 +70,7 @@ EARLIER_RESULT = Trait[str]("earlier-result", "Morale result of the round before
 RALLIED = marker("rallied", "Rallied")
 LEAVING = marker("leaving", "Leaving the battle")
 WAVERING = marker("wavering", "Mercenaries holding back")
-LOYALTY_TESTED = Trait[Names]("loyalty-tested", "Mercenary tests taken", ())
+LOYALTY_TESTED = Trait[Words]("loyalty-tested", "Mercenary tests taken", ())
 JAMMED = marker("jammed", "Jammed")
 SCRAMBLED = marker("scrambled", "Communications wrecked")
 IRRADIATED = marker("irradiated", "Irradiated")
@@ -77,22 +78,22 @@ CAPTIVE = marker("captive", "Mind stolen")
 BLOOD_LUST = marker("blood-lust", "Blood lust")
 DEFECTORS = counter("defectors", "Defectors escorted")
 LAST_ATTACKER = Trait[str]("last-attacker", "Last fired on by", "", "internal")
-EARLIER_ATTACKERS = Trait[Names]("earlier-attackers", "Fired on last round by", (), "internal")
+EARLIER_ATTACKERS = Trait[Words]("earlier-attackers", "Fired on last round by", (), "internal")
 
 # What a unit has done and suffered this round
-ACTIVATED = marker("activated", "Activated")
+ACTIVATED = common.ACTIVATED
 APPEARED = marker("appeared", "Came out of hiding")
 MOVED = marker("moved", "Moved")
 CHANGED_MODE = marker("changed-mode", "Mounted or dismounted")
 SCREENED = marker("screened", "Made smoke")
 DIGGING = marker("digging", "Preparing a position")
 CLEARING = marker("clearing", "Clearing mines")
-FIRED = marker("fired", "Fired")
+FIRED = common.FIRED
 SPOTTING = marker("spotting", "Spotting")
 STRIKES = counter("strikes", "Strikes ordered")
-DECLARED = Trait[Row]("declared", "Fire declared", (), "internal")
-MINES_RISKED = Trait[Names]("mines-risked", "Minefields rolled for", (), "internal")
-ATTACKERS = Trait[Names]("attackers", "Fired on by", ())
+DECLARED = Trait[Names]("declared", "Fire declared", (), "internal")
+MINES_RISKED = Trait[Words]("mines-risked", "Minefields rolled for", (), "internal")
+ATTACKERS = Trait[Words]("attackers", "Fired on by", ())
 UNSEEN_FIRE = marker("unseen-fire", "Under unseen fire")
 FLANKED = marker("flanked", "Attacked in the flank")
 
@@ -108,56 +109,56 @@ ROLL_FORCE = Verb("roll-force", "Roll for the rest of the force", "select")
 PLAN_MARCHES = Verb("plan-marches", "Plan flank marches", "deploy")
 HIDE = Verb("hide", "Hide units", "deploy")
 ENTRENCH = Verb("entrench", "Start in prepared positions", "deploy")
-PLACE_MINEFIELD = Verb("place-minefield", "Place a minefield", "deploy")
-ACTIVATE = Verb("activate", "Activate", "select")
-RALLY = Verb("rally", "Rally", "recover")
-REVEAL = Verb("reveal", "Reveal", "prepare")
+PLACE_MINEFIELD = common.PLACE_MINEFIELD
+ACTIVATE = common.ACTIVATE
+RALLY = common.RALLY
+REVEAL = common.REVEAL
 CALL_MARCH = Verb("call-march", "Call a flank march", "support")
 CALL_NUCLEAR = Verb("call-nuclear", "Call a nuclear strike", "support")
 AIM_NUCLEAR = Verb("aim-nuclear", "Record the aim point", "attack")
 OFFER_DRAW = Verb("offer-draw", "Offer a draw", "withdraw")
 ACCEPT_DRAW = Verb("accept-draw", "Accept the draw", "withdraw")
-MOVE = Verb("move", "Move", "move")
-EXIT = Verb("exit", "Leave by the table edge", "move")
-FLY_IN = Verb("fly-in", "Make a pass", "move")
+MOVE = common.MOVE
+EXIT = common.EXIT
+FLY_IN = replace(common.FLY_IN, label="Make a pass")
 MOUNT = Verb("mount", "Mount", "transport")
 DISMOUNT = Verb("dismount", "Dismount", "transport")
-BOARD = Verb("board", "Board a carrier", "transport")
-UNLOAD = Verb("unload", "Leave a carrier", "transport")
+BOARD = replace(common.BOARD, label="Board a carrier")
+DISEMBARK = replace(common.DISEMBARK, label="Leave a carrier")
 MAKE_SMOKE = Verb("make-smoke", "Make smoke", "prepare")
 DIG_IN = Verb("dig-in", "Prepare a position", "prepare")
-CLEAR_MINES = Verb("clear-mines", "Clear mines", "prepare")
-FIRE = Verb("fire", "Fire", "attack")
+CLEAR_MINES = common.CLEAR_MINES
+FIRE = common.FIRE
 RAZE = Verb("raze", "Fire at buildings", "attack")
 STRIKE = Verb("strike", "High explosive strike", "attack")
-COUNTER_BATTERY = Verb("counter-battery", "Counter-battery fire", "attack")
+COUNTER_BATTERY = common.COUNTER_BATTERY
 LAY_MINES = Verb("lay-mines", "Fire mine-laying rounds", "support")
-LAY_SMOKE = Verb("lay-smoke", "Fire smoke rounds", "support")
+LAY_SMOKE = replace(common.LAY_SMOKE, label="Fire smoke rounds")
 SEARCH = Verb("search", "Search for defectors", "support")
-TAKE_LOSSES = Verb("take-losses", "Remove models", "select")
+TAKE_LOSSES = replace(common.TAKE_LOSSES, label="Remove models")
 DELAY = Verb("delay", "Go on delayed fire", "prepare")
 
-ROAD = TerrainKind("road", "Road", "road")
-BRIDGE = TerrainKind("bridge", "Bridge", "road")
-SCRUB = TerrainKind("scrub", "Scrubland", "vegetation")
+ROAD = common.ROAD
+BRIDGE = common.BRIDGE
+SCRUB = replace(common.SCRUB, label="Scrubland")
 DESERT = TerrainKind("desert", "Desert", "open")
-SNOW = TerrainKind("snow", "Snow", "open")
-ROUGH = TerrainKind("rough", "Rough ground", "rough")
+SNOW = replace(common.SNOW, role="open")
+ROUGH_GROUND = common.ROUGH_GROUND
 FIELDS = TerrainKind("fields", "Fields", "vegetation")
-URBAN = TerrainKind("urban", "Urban area", "building", level=1)
-HILL = TerrainKind("hill", "Hill", "hill", level=1)
+URBAN = common.URBAN
+HILL = common.HILL
 MOUNTAIN = TerrainKind("mountain", "Mountain", "hill", level=3)
-LIGHT_WOODS = TerrainKind("light-woods", "Light woods", "vegetation", level=1)
-DENSE_WOODS = TerrainKind("dense-woods", "Dense woods", "vegetation", level=1)
+LIGHT_WOODS = common.LIGHT_WOODS
+HEAVY_WOODS = replace(common.HEAVY_WOODS, label="Dense woods")
 RIVER = TerrainKind("river", "River or stream", "water")
-SWAMP = TerrainKind("swamp", "Swamp", "rough")
+SWAMP = common.SWAMP
 CALM_WATER = TerrainKind("calm-water", "Calm open water", "water")
 ROUGH_WATER = TerrainKind("rough-water", "Rough open water", "water")
 HEDGE = TerrainKind("hedge", "Hedge", "wall")
-WALL = TerrainKind("wall", "Wall", "wall")
-RIDGE = TerrainKind("ridge", "Ridge line", "wall")
-SMOKE = TerrainKind("smoke", "Smoke", "smoke", level=1)
-MINEFIELD = TerrainKind("minefield", "Minefield", "hazard")
+WALL = common.WALL
+RIDGE = replace(common.RIDGE, label="Ridge line", role="wall", level=0)
+SMOKE = common.SMOKE
+MINEFIELD = common.MINEFIELD
 LANE = TerrainKind("cleared-lane", "Cleared lane", "open")
 POSITION = TerrainKind("prepared-position", "Prepared position", "zone")
 BOATS = TerrainKind("boats", "Assault boats", "zone")

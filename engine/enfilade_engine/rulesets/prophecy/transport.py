@@ -119,7 +119,7 @@ def transport_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
             lambda unit, answer: [OneOf("carrier", _with_room_for(table, unit, carriers))],
         ),
         *order(
-            t.UNLOAD,
+            t.DISEMBARK,
             "PW-29",
             [unit for unit in free if _places_astern(table, unit)],
             lambda unit, answer: _unload(table, unit),
@@ -144,7 +144,7 @@ def _places_in_other_mode(table: Battle, unit: Unit) -> list[Point] | None:
     if transport == "none" or unit[t.SUBMERGED]:
         return None
     gait = gait_of(table, unit, "" if unit[t.MOUNTED] else transport)
-    if transport in ("boats", "drop-ship"):
+    if transport in ("boats", "dropship"):
         reach = _WADING_REACH if transport == "boats" else ONE
         return places_near(
             table, unit, mid_point(table, unit), facing_of(table, unit), reach, gait=gait
@@ -168,7 +168,7 @@ def change_mode(table: Battle, unit: Unit) -> Procedure[None]:
     table.set(unit, t.MOUNTED, not unit[t.MOUNTED])
     if flight(table, unit):
         table.clear(unit, t.ON_PLAN)
-    if boats or transport in ("boats", "drop-ship"):
+    if boats or transport in ("boats", "dropship"):
         set_down(table, unit, places, facing_of(table, unit))
         if transport == "boats":
             table.clear(unit, t.TRANSPORT)

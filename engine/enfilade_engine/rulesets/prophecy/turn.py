@@ -44,30 +44,32 @@ _ONE_ROUND = (
     t.ACTIVATED, t.APPEARED, t.MOVED, t.CHANGED_MODE, t.SCREENED, t.DIGGING, t.CLEARING, t.FIRED,
     t.SPOTTING, t.STRIKES, t.MINES_RISKED, t.ATTACKERS, t.UNSEEN_FIRE, t.FLANKED,
 )  # fmt: skip
-_NO_SHOT = Refusal("no-shot", "No unit that is still able to fire has a target in sight.", "PW-39")
+_NO_SHOT = Refusal(
+    "no-target", "No unit that is still able to fire has a target in sight.", "PW-39"
+)
 _BARRED = {
     "activation": {
         t.ACTIVATE: Refusal(
-            "none-to-activate", "No unit is left that the points would activate.", "PW-15"
+            "cannot-activate", "No unit is left that the points would activate.", "PW-15"
         ),
         t.RALLY: Refusal(
-            "none-to-rally", "A rally needs an activated, shaken unit and a point.", "PW-70"
+            "cannot-rally", "A rally needs an activated, shaken unit and a point.", "PW-70"
         ),
     },
     "movement": {
-        t.MOVE: Refusal("none-to-move", "Only activated units move, once a round.", "PW-23"),
-        t.FIRE: Refusal("wrong-phase", "Fire comes after all movement.", "PW-08"),
+        t.MOVE: Refusal("cannot-move", "Only activated units move, once a round.", "PW-23"),
+        t.FIRE: Refusal("not-now", "Fire comes after all movement.", "PW-08"),
     },
     "delayed-fire": {t.FIRE: _NO_SHOT},
     "fire": {
         t.FIRE: _NO_SHOT,
         t.STRIKE: Refusal(
-            "no-strike", "A strike needs activated guns, points and an observer.", "PW-53"
+            "no-artillery", "A strike needs activated guns, points and an observer.", "PW-53"
         ),
-        t.MOVE: Refusal("wrong-phase", "Movement is over for this round.", "PW-08"),
+        t.MOVE: Refusal("not-now", "Movement is over for this round.", "PW-08"),
     },
     "overwatch": {
-        t.FIRE: Refusal("no-shot", "Only unmoved units may fire now, at aircraft.", "PW-59")
+        t.FIRE: Refusal("no-target", "Only unmoved units may fire now, at aircraft.", "PW-59")
     },
 }
 _PROMPTS = {

@@ -88,7 +88,7 @@ def riding(unit: Unit) -> str:
 def flight(table: Battle, unit: Unit) -> str:
     """Either "vtol" or "aerospace"; empty for a unit on the ground. PW-28."""
     model = model_of(table, unit)
-    return model.arm if model.flies else "vtol" if riding(unit) == "drop-ship" else ""
+    return model.arm if model.flies else "vtol" if riding(unit) == "dropship" else ""
 
 
 def carrier_of(table: Battle, unit: Unit) -> Unit | None:

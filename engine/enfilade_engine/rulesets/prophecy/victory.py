@@ -95,7 +95,7 @@ def _has_held_out(table: Battle, side: str) -> bool:
     if mission == "raze":
         intact, razed = (
             len(towns(table)),
-            sum(a.kind == t.ROUGH.name and a[t.DAMAGE] > 0 for a in table.areas.values()),
+            sum(a.kind == t.ROUGH_GROUND.name and a[t.DAMAGE] > 0 for a in table.areas.values()),
         )
         return 100 * intact >= charts.percent_to_hold * (intact + razed)
     return mission == "attack" and _is_share(

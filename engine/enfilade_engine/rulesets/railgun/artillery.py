@@ -67,7 +67,7 @@ def call_a_mission(table: Battle, owner: Entity, stands: list[Piece]) -> Procedu
         for s in stands
         if profile(table, s).battery
         and not s[t.WEAPONS_FIRED]
-        and (s[t.OFF_BOARD] or may_fire(table, s))
+        and (s[t.OFF_TABLE] or may_fire(table, s))
     ]
     launchers = [gun for gun in guns if _battery(table, gun).kind == "missile"]
     options = _launch_options(table, launchers)
@@ -93,15 +93,15 @@ def _spotted_in_range(table: Battle, gun: Piece) -> list[Piece]:
     return [
         e
         for e in table.enemies(gun.side)
-        if e[t.SPOTTED] and not e[t.HIGH] and (gun[t.OFF_BOARD] or gap(gun, e) <= reach)
+        if e[t.SPOTTED] and not e[t.HIGH] and (gun[t.OFF_TABLE] or gap(gun, e) <= reach)
     ]
 
 
 def _barrage_option(table: Battle, guns: Sequence[Piece], verb: Verb) -> Option:
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("gun", guns)
-        gun = table.pieces[answer.one("gun")]
-        reach = 0 if gun[t.OFF_BOARD] else _battery(table, gun).range + gun.base.radius
+        yield OneOf("piece", guns)
+        gun = table.pieces[answer.one("piece")]
+        reach = 0 if gun[t.OFF_TABLE] else _battery(table, gun).range + gun.base.radius
         hints = [enemy.at for enemy in _spotted_in_range(table, gun)]
         yield Spot(
             "at",
@@ -113,7 +113,7 @@ def _barrage_option(table: Battle, guns: Sequence[Piece], verb: Verb) -> Option:
         )
 
     def estimate(answer: Answer) -> Estimate:
-        gun = table.pieces[answer.one("gun")]
+        gun = table.pieces[answer.one("piece")]
         template = square(answer.point("at"), _battery(table, gun).template)
         skill = skill_of(table, table.units[gun.unit])
         shelling = estimate_barrage(table, gun.side, [template], skill)
@@ -142,19 +142,19 @@ def _require_observed(table: Battle, side: str, at: Point) -> None:
     for observer in table.friends(side):
         if sees(table, observer, replace(observer, position=at, elevation=0, traits={})):
             return
-    raise Refusal("unobserved", "No friendly stand can see that spot.", "RG-62")
+    raise Refusal("no-sight", "No friendly stand can see that spot.", "RG-62")
 
 
 def _launch_options(table: Battle, launchers: Sequence[Piece]) -> list[Option]:
     targets = {gun.id: found for gun in launchers if (found := _spotted_in_range(table, gun))}
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("gun", [table.pieces[key] for key in targets])
-        yield OneOf("target", targets[answer.one("gun")])
+        yield OneOf("piece", [table.pieces[key] for key in targets])
+        yield OneOf("target", targets[answer.one("piece")])
 
     def estimate(answer: Answer) -> Estimate:
         cell, applied = _missile_odds(
-            table, table.pieces[answer.one("gun")], table.pieces[answer.one("target")]
+            table, table.pieces[answer.one("piece")], table.pieces[answer.one("target")]
         )
         return Estimate(needed=cell.pin, modifiers=applied, summary=describe(cell))
 
@@ -166,7 +166,7 @@ def _launch_options(table: Battle, launchers: Sequence[Piece]) -> list[Option]:
 
 
 def _fire_mission(table: Battle, answer: Answer) -> None:
-    gun = table.pieces[answer.one("gun")]
+    gun = table.pieces[answer.one("piece")]
     if gun.on_table:
         give_away_by_firing(table, gun)
     shown = None if gun.hidden else gun
@@ -255,7 +255,7 @@ def bombard(
     table: Battle, side: str, template: Polygon, skill: tuple[Modifier, ...], dice: int = 1
 ) -> None:
     """RG-61, RG-63, RG-64, RG-75."""
-    _lay(table, t.TEMPLATE, template)
+    _lay(table, t.BARRAGE_TEMPLATE, template)
     under = [stand for stand in table.on_table() if touches(stand, template) and not stand[t.HIGH]]
     aimed = any(s.side != side and s[t.SPOTTED] and wholly_inside(s, template) for s in under)
     firer, lucky = table.sides[side], table.scenario.charts.unspotted_affected_on
@@ -295,7 +295,7 @@ def _roll_for_effect(
 
 
 def lift_templates(table: Battle) -> None:
-    for area in [area for area in table.areas.values() if area.kind == t.TEMPLATE.name]:
+    for area in [area for area in table.areas.values() if area.kind == t.BARRAGE_TEMPLATE.name]:
         table.lift(area)
 
 

@@ -128,7 +128,7 @@ TERRAIN = {
     "heavy-woods": Going(_costs(2, 2, 1, 2, None, None), cover=1, blocks_sight=True),
     "forest": Going(_costs(None, None, 1, None, None, None), cover=2, blocks_sight=True),
     "swamp": Going(_costs(4, 4, 1, 4, 4, 4), "RG-20", cover=1, blocks_sight=True),
-    "town": Going(_costs(2, 2, 1, 2, 2, None), cover=2, blocks_sight=True),
+    "urban": Going(_costs(2, 2, 1, 2, 2, None), cover=2, blocks_sight=True),
     "smoke": Going(_CLEAR, cover=2, blocks_sight=True),
     "trench": Going(_CLEAR, cover=2),
     "stream": Going(_CLEAR, "RG-23", cover=2, linear=True),
@@ -140,7 +140,7 @@ TERRAIN = {
     "cliff": Going(_costs(None, None, None, None, None, 1), "RG-28"),
     "road": Going(_ROAD, "RG-26"),
     "bridge": Going(_ROAD, "RG-26"),
-    "path": Going(_CLEAR, "RG-26"),
+    "track": Going(_CLEAR, "RG-26"),
 }
 SPOTTING = {
     "green": _spotters(

@@ -66,10 +66,10 @@ def fight(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
         yield from fire.carry_out(table, answer)
     elif answer.verb is t.PIVOT:
         pivot(table, answer, "RG-72")
-    elif answer.verb is t.UNLOAD:
-        with table.action("unload", table.pieces[answer.one("stand")], "RG-31"):
+    elif answer.verb is t.DISEMBARK:
+        with table.action("disembark", table.pieces[answer.one("carrier")], "RG-31"):
             unload(table, answer, in_close_combat=True)
-        for stand in (table.pieces[key] for key in answer.some("passengers")):
+        for stand in (table.pieces[key] for key in answer.some("pieces")):
             table.set(stand, t.IN_CLOSE_COMBAT, stand.on_table)
     return answer.verb is not DONE
 
@@ -84,9 +84,9 @@ def _manoeuvres(table: Battle, fighters: list[Piece]) -> list[Option]:
     carriers = [
         stand for stand in fighters if profile(table, stand).capacity and not stand.elevation
     ]
-    options = unload_options(table, carriers, t.UNLOAD, "RG-31")
+    options = unload_options(table, carriers, t.DISEMBARK, "RG-31")
     if turners:
-        options.append(Option(t.PIVOT, [OneOf("stand", turners), Facing("facing")], rule="RG-72"))
+        options.append(Option(t.PIVOT, [OneOf("piece", turners), Facing("facing")], rule="RG-72"))
     return options
 
 

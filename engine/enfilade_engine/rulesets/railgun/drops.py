@@ -61,7 +61,7 @@ def due_to_arrive(table: Battle) -> Iterator[tuple[RailgunUnit, Unit, list[Piece
         waiting = [
             s
             for s in table.members(unit)
-            if s.position is None and not (s.carrier or s[t.OFF_BOARD])
+            if s.position is None and not (s.carrier or s[t.OFF_TABLE])
         ]
         if waiting and plan.arrives <= table.state.turn:
             yield plan, unit, waiting
@@ -148,7 +148,7 @@ def _drop(table: Battle, stand: Piece, aim: Point, facing: int) -> None:
         rout(table, stand, "RG-81")
     elif profile(table, stand).disposable:
         table.place(stand, None)
-        table.set(stand, t.OFF_BOARD, True)
+        table.set(stand, t.OFF_TABLE, True)
     else:
         table.set(stand, t.FINISHED, True)
         table.set(stand, t.SET_DOWN, True)
@@ -185,7 +185,7 @@ def _land(table: Battle, ship: Piece) -> Procedure[None]:
 
     def check(at: Point) -> None:
         if not _is_landing_ground(table, ship, at):
-            raise Refusal("no-landing", "A dropship needs clear ground, well away from cover.")
+            raise Refusal("cannot-stop", "A dropship needs clear ground, well away from cover.")
         require_room(ship.footprint(at), known)
 
     slots = [

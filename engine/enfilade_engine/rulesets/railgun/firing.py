@@ -86,7 +86,7 @@ class Fire:
 
     def first_shot(self) -> Command:
         firer = next(g.stand for g in self._gunners.values() if self._has_shot(g, t.FIRE))
-        return Command(t.FIRE.name, {"firer": firer.id})
+        return Command(t.FIRE.name, {"piece": firer.id})
 
     def carry_out(self, table: Battle, answer: Answer) -> Procedure[None]:
         shot = self._shot(table, answer)
@@ -99,7 +99,7 @@ class Fire:
                 resolve(table, shot)
 
     def _shot(self, table: Battle, answer: Answer) -> Shot:
-        firer, target = table.pieces[answer.one("firer")], table.pieces[answer.one("target")]
+        firer, target = table.pieces[answer.one("piece")], table.pieces[answer.one("target")]
         return Shot(firer, answer.one("weapon"), target, self._timing)
 
     @lazy
@@ -149,8 +149,8 @@ class Fire:
             self._firers[verb] = [
                 g.stand for g in self._gunners.values() if self._has_shot(g, verb)
             ]
-        yield OneOf("firer", self._firers[verb])
-        gunner = self._gunners[answer.one("firer")]
+        yield OneOf("piece", self._firers[verb])
+        gunner = self._gunners[answer.one("piece")]
         choices = self._choices_of(gunner, verb)
         usual = (
             self._quarry.id if self._quarry and self._quarry.id in choices else next(iter(choices))

@@ -31,7 +31,7 @@ Mode = Literal["normal", "strategic", "high"]
 
 ROADS = (t.ROAD.name, t.BRIDGE.name)
 HIGH_ELEVATION = 20
-_WAYS = (*ROADS, t.PATH.name)
+_WAYS = (*ROADS, t.TRACK.name)
 _RIVERS = (t.FORDABLE_RIVER.name, t.IMPASSABLE_RIVER.name)
 _UNLIMITED = 5000 * ONE
 _CROWD = 3 * ONE

@@ -76,15 +76,21 @@ _BARRED = {
         "cannot-move", "Every stand has moved, or is pinned, halted or stuck.", "RG-18"
     ),
     t.FIRE: Refusal("not-now", "Stands fire during the enemy's movement phase.", "RG-03"),
-    t.LOAD: Refusal(
-        "no-carrier", "No carrier has room, half its move and troops beside it.", "RG-29"
+    t.BOARD: Refusal(
+        "cannot-board", "No carrier has room, half its move and troops beside it.", "RG-29"
     ),
-    t.UNLOAD: Refusal("no-carrier", "No carrier has passengers and half its move left.", "RG-29"),
-    t.DISEMBARK: Refusal("not-now", "A dropship unloads on the turn after it lands.", "RG-82"),
+    t.DISEMBARK: Refusal(
+        "cannot-disembark", "No carrier has passengers and half its move left.", "RG-29"
+    ),
+    t.UNLOAD_DROPSHIP: Refusal(
+        "not-now", "A dropship unloads on the turn after it lands.", "RG-82"
+    ),
     t.PUSH: Refusal(
-        "no-wreck", "No vehicle that is heavy enough is beside a wreck with half its move.", "RG-27"
+        "cannot-push",
+        "No vehicle that is heavy enough is beside a wreck with half its move.",
+        "RG-27",
     ),
-    t.RECOVER: Refusal("nothing-stuck", "No recovery vehicle is beside a stuck stand.", "RG-21"),
+    t.RECOVER: Refusal("cannot-recover", "No recovery vehicle is beside a stuck stand.", "RG-21"),
     t.GUARD: Refusal(
         "cannot-guard", "It takes point defence gear and at most half a move.", "RG-65"
     ),
@@ -136,7 +142,7 @@ def move_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure
     options = [
         *_options(table, standing),
         *_guard_options(table, standing),
-        *unload_options(table, open_ships, t.DISEMBARK, "RG-82"),
+        *unload_options(table, open_ships, t.UNLOAD_DROPSHIP, "RG-82"),
     ]
     return (
         yield from _give_order(
@@ -167,7 +173,7 @@ def _give_order(
         table, owner, kind, prompt, options, rule=rule, barred=_BARRED, secret=in_secret(table)
     )
     if answer:
-        stand = table.pieces[answer.one("stand")]
+        stand = table.pieces[answer.one("carrier" if "carrier" in answer.arguments else "piece")]
         with table.action(answer.verb.name, stand, rule):
             yield from _carry_out(table, stand, answer)
     return answer is not None
@@ -193,9 +199,9 @@ def _carry_out(table: Battle, stand: Piece, answer: Answer) -> Procedure[None]:
         case t.TURN:
             table.turn(stand, answer.number("facing"))
             table.set(stand, t.FINISHED, True)
-        case t.LOAD:
+        case t.BOARD:
             load(table, answer)
-        case t.UNLOAD | t.DISEMBARK:
+        case t.DISEMBARK | t.UNLOAD_DROPSHIP:
             unload(table, answer)
         case t.PUSH:
             for tally in (t.SPENT, t.TRAVELLED):
@@ -216,7 +222,7 @@ def _options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
     if movers := [stand for stand in unfinished if movement_left(table, stand)]:
         options.append(_move_option(table, movers))
     if turners := [stand for stand in unfinished if not is_infantry(table, stand)]:
-        options.append(Option(t.TURN, [OneOf("stand", turners), Facing("facing")], rule="RG-18"))
+        options.append(Option(t.TURN, [OneOf("piece", turners), Facing("facing")], rule="RG-18"))
     return [
         *options,
         *transport_options(table, free),
@@ -227,8 +233,8 @@ def _options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
 
 def _move_option(table: Battle, movers: Sequence[Piece]) -> Option:
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", movers)
-        stand = table.pieces[answer.one("stand")]
+        yield OneOf("piece", movers)
+        stand = table.pieces[answer.one("piece")]
         modes = _modes(table, stand)
         yield OneOf(
             "mode",
@@ -285,7 +291,7 @@ def _route(table: Battle, stand: Piece, mode: Mode, manner: Manner) -> Route:
             and len(path) > 1
             and min(gap(end, mate) for mate in unit) >= min(gap(stand, mate) for mate in unit)
         ):
-            raise Refusal("out-of-cohesion", f"{stand.name} must move towards its unit.", "RG-34")
+            raise Refusal("must-rejoin", f"{stand.name} must move towards its unit.", "RG-34")
         # A move may be aimed at an enemy that will halt it before the bases meet.
         halts = mode != "high"
         solid = (
@@ -332,8 +338,8 @@ def _push_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
     }
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", [table.pieces[key] for key in jobs])
-        near = jobs[answer.one("stand")]
+        yield OneOf("piece", [table.pieces[key] for key in jobs])
+        near = jobs[answer.one("piece")]
         yield OneOf("wreck", near, default=near[0].id)
 
     return [Option(t.PUSH, slots, rule="RG-27")] if jobs else []
@@ -348,4 +354,4 @@ def _guard_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
         and not (s[t.GUARDING] or s[t.POINT_DEFENCE])
         and _moved_slowly(table, s)
     ]
-    return [Option(t.GUARD, [OneOf("stand", able)], rule="RG-65")] if able else []
+    return [Option(t.GUARD, [OneOf("piece", able)], rule="RG-65")] if able else []

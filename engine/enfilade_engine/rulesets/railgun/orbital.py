@@ -36,7 +36,7 @@ def plot_orbital_strikes(table: Battle) -> Procedure[None]:
     options = [_plot_option(table, side.id)] if side[t.ORBITAL_STRIKES] else []
     prompt = "Plot orbital strikes, to land in the enemy's next turn."
     answer = yield from ask_or_done(
-        table, side, "orbital", prompt, options, rule="RG-68", secret=True
+        table, side, "orbital-strike", prompt, options, rule="RG-68", secret=True
     )
     if not answer:
         return

@@ -42,12 +42,12 @@ def pivot_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedur
     }
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", [table.pieces[key] for key in flanked])
-        stand = table.pieces[answer.one("stand")]
+        yield OneOf("piece", [table.pieces[key] for key in flanked])
+        stand = table.pieces[answer.one("piece")]
         yield Facing("facing", default=bearing(stand.at, flanked[stand.id][0].at))
 
     def check(answer: Answer) -> None:
-        stand = table.pieces[answer.one("stand")]
+        stand = table.pieces[answer.one("piece")]
         if not any(
             in_front(table, stand, enemy, answer.number("facing")) for enemy in flanked[stand.id]
         ):
@@ -69,7 +69,7 @@ def pivot_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedur
 
 
 def pivot(table: Battle, answer: Answer, rule: str) -> None:
-    stand = table.pieces[answer.one("stand")]
+    stand = table.pieces[answer.one("piece")]
     with table.action("pivot", stand, rule):
         table.turn(stand, answer.number("facing"))
         table.set(stand, t.PIVOTED, True)

@@ -6,6 +6,7 @@ from enfilade_engine.kernel import (
     ONE,
     Area,
     Modifier,
+    Names,
     Piece,
     Point,
     Trait,
@@ -47,7 +48,7 @@ def passes_check(
     return bool(d10(table, rule, f"quality {purpose}", stand, applied).at_least(needed, never=1))
 
 
-def pin(table: Battle, stand: Piece, tally: Trait[t.Items], penalty: int = 0) -> None:
+def pin(table: Battle, stand: Piece, tally: Trait[Names], penalty: int = 0) -> None:
     """RG-59."""
     table.set(stand, t.PINNED, True)
     table.set(stand, tally, (*stand[tally], penalty))
@@ -77,7 +78,7 @@ def check_close_pins(table: Battle) -> None:
                 rout(table, stand, "RG-13")
 
 
-def _pin_modifiers(table: Battle, stand: Piece, tally: Trait[t.Items]) -> tuple[Modifier, ...]:
+def _pin_modifiers(table: Battle, stand: Piece, tally: Trait[Names]) -> tuple[Modifier, ...]:
     extra = (len(stand[tally]) - 1) * is_infantry(table, stand)
     return modifiers(
         ("extra pins", -extra * table.scenario.charts.extra_pin_penalty),

@@ -37,7 +37,7 @@ class RailgunUnit(UnitPlan, frozen=True, kw_only=True):
     arrives: Count = 0
     """The turn on which it may come on; 0 if it starts on the table."""
     jumps: bool = False
-    off_board: bool = False
+    off_table: bool = False
     self_homing: bool = False
     stuck: bool = False
 
@@ -137,7 +137,7 @@ def check(scenario: RailgunScenario) -> Iterator[Mistake]:
         if "rockets" in kinds and stand.mobility != "grav":
             yield Mistake(("profiles", name, "weapons"), "Only gravs carry rockets.")
     for s, side in enumerate(scenario.sides):
-        if all(unit.off_board for unit in side.units):
+        if all(unit.off_table for unit in side.units):
             yield Mistake(("sides", s), f"{side.name} has no units for the table.")
         stowed = stowage(scenario, side)
         for u, unit in enumerate(side.units):
@@ -162,11 +162,11 @@ def _unit_mistakes(scenario: RailgunScenario, unit: RailgunUnit) -> Iterator[tup
         yield "jumps", "Only infantry and remote launchers jump."
     if not unit.jumps and any(stand.disposable for stand in stands):
         yield "pieces", "Remote launchers belong to a unit that jumps."
-    if unit.off_board and not all(stand.battery for stand in stands):
-        yield "off_board", "Only artillery can be off the board."
+    if unit.off_table and not all(stand.battery for stand in stands):
+        yield "off_table", "Only artillery can be off the board."
     if unit.self_homing and not any(s.battery and s.battery.kind == "rockets" for s in stands):
         yield "self_homing", "Only multiple rocket launchers can be self-homing."
-    if unit.off_board + unit.jumps + unit.rides + placed > 1:
-        yield "name", "Give only one of a position, aboard, jumps and off_board."
-    if unit.arrives and (unit.rides or unit.off_board or placed):
-        yield "arrives", "A unit that arrives later has no position, carrier or off_board."
+    if unit.off_table + unit.jumps + unit.rides + placed > 1:
+        yield "name", "Give only one of a position, aboard, jumps and off_table."
+    if unit.arrives and (unit.rides or unit.off_table or placed):
+        yield "arrives", "A unit that arrives later has no position, carrier or off_table."

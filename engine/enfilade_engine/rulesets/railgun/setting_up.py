@@ -46,7 +46,7 @@ def set_up(table: Battle) -> Procedure[None]:
         table.units[plan.id]
         for side in defender_first
         for plan in side.units
-        if not (plan.rides or plan.arrives or plan.off_board or comes_from_orbit(table, plan))
+        if not (plan.rides or plan.arrives or plan.off_table or comes_from_orbit(table, plan))
         and not place_as_planned(
             table, table.units[plan.id], plan, spacing=_SPACING, allowed=partial(can_stand, table)
         )
@@ -73,7 +73,7 @@ def _muster(table: Battle, side: RailgunSide) -> None:
             hidden=table.scenario.options.hidden_units,
         )
         for stand in table.members(unit):
-            table.set(stand, t.OFF_BOARD, plan.off_board)
+            table.set(stand, t.OFF_TABLE, plan.off_table)
             table.set(stand, t.STUCK, plan.stuck)
     for pair in stowage(table.scenario, side).items():
         passenger, carrier = (table.pieces[table.units[unit].pieces[index]] for unit, index in pair)

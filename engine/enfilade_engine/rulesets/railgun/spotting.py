@@ -34,7 +34,7 @@ def is_spotted_by(table: Battle, target: Piece, observers: Sequence[Piece]) -> b
 def _spotting_range(table: Battle, observer: Piece, target: Piece, covered: bool) -> int | None:
     """None for any distance."""
     moving = target[t.TRAVELLED] > 0
-    if target[t.FIRING] or (moving and not covered):
+    if target[t.FIRED] or (moving and not covered):
         return None
     kind = "vehicle" if is_vehicle(table, observer) else "personnel"
     rows = table.scenario.charts.spotting[troops(table, observer).spotting]
@@ -67,7 +67,7 @@ def spot(table: Battle, stand: Piece) -> None:
 
 
 def give_away_by_firing(table: Battle, stand: Piece) -> None:
-    table.set(stand, t.FIRING, True)
+    table.set(stand, t.FIRED, True)
     if not stand[t.SPOTTED] and is_spotted_by(table, stand, all_enemies(table, stand.side)):
         spot(table, stand)
 

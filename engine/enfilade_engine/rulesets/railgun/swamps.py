@@ -44,7 +44,7 @@ def risk_sticking(
 
 
 def _swampy_spans(table: Battle, stand: Piece, path: Path) -> Iterator[tuple[int, int]]:
-    firm = () if profile(table, stand).mobility == "grav" else (*ROADS, t.PATH.name)
+    firm = () if profile(table, stand).mobility == "grav" else (*ROADS, t.TRACK.name)
     before = 0
     for a, b in pairwise(path):
         for start, end, areas in table.terrain.stretches(a, b):
@@ -81,8 +81,8 @@ def recovery_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
     }
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", [table.pieces[key] for key in jobs])
-        stuck = jobs[answer.one("stand")]
+        yield OneOf("piece", [table.pieces[key] for key in jobs])
+        stuck = jobs[answer.one("piece")]
         yield OneOf("stuck", stuck, default=stuck[0].id)
 
     def estimate(answer: Answer) -> Estimate:
@@ -96,7 +96,7 @@ def recovery_options(table: Battle, stands: Sequence[Piece]) -> list[Option]:
 
 
 def recover(table: Battle, answer: Answer) -> None:
-    stand, stuck = table.pieces[answer.one("stand")], table.pieces[answer.one("stuck")]
+    stand, stuck = table.pieces[answer.one("piece")], table.pieces[answer.one("stuck")]
     table.set(stand, t.FINISHED, True)
     table.set(stand, t.HAS_TOWED, True)
     if not stand[t.SWAMP_TESTED] and _sticks(table, stand, "RG-21"):

@@ -1,12 +1,12 @@
 """The names that this ruleset stores, and how a frontend shows them."""
 
-from enfilade_engine.kernel import TerrainKind, Trait, Verb, counter, marker
+from dataclasses import replace
 
-Items = tuple[int | str, ...]
+from enfilade_engine.kernel import Names, TerrainKind, Trait, Verb, common, counter, marker
 
 # The game and its sides
 SEGMENT = Trait[str]("segment", "Segment", "")
-SEATS_DONE = Trait[Items]("seats-done", "Seats that have finished", (), "internal")
+SEATS_DONE = Trait[Names]("seats-done", "Seats that have finished", (), "internal")
 ROUND = counter("round", "Close combat round")
 ORBITAL_STRIKES = counter("orbital-strikes", "Orbital strikes left", secret=True)
 
@@ -19,13 +19,13 @@ LOSSES_TESTED = Trait[int]("losses-tested", "Losses already tested for", 0, "int
 
 # Stands: being seen
 SPOTTED = marker("spotted", "Spotted")
-FIRING = marker("firing", "Has fired")
-OFF_BOARD = Trait[bool]("off-board", "Off the board", False)
+FIRED = common.FIRED
+OFF_TABLE = common.OFF_TABLE
 
 # Stands: moving
-SPENT = Trait[int]("spent", "Movement spent", 0, "length")
+SPENT = common.SPENT
 TRAVELLED = Trait[int]("travelled", "Movement spent, but for unloading", 0, "internal")
-STARTED_AT = Trait[Items]("started-at", "Where it was seen to start", (), "internal")
+STARTED_AT = Trait[Names]("started-at", "Where it was seen to start", (), "internal")
 MODE_FIXED = Trait[bool]("mode-fixed", "Has chosen its mode", False, "internal")
 FINISHED = marker("finished", "Has finished moving")
 STRATEGIC = marker("strategic", "Strategic move")
@@ -45,20 +45,20 @@ PIVOTED = Trait[bool]("pivoted", "Has pivoted", False, "internal")
 LANDED_ON = Trait[int]("landed-on", "Turn of landing", 0)
 
 # Stands: firing
-WEAPONS_FIRED = Trait[Items]("weapons-fired", "Weapons fired", ())
-FIRED_AT = Trait[Items]("fired-at", "Targets this turn", (), "internal")
-FOLLOW_UPS = Trait[Items]("follow-ups", "Weapons that may fire again", ())
+WEAPONS_FIRED = common.WEAPONS_FIRED
+FIRED_AT = Trait[Names]("fired-at", "Targets this turn", (), "internal")
+FOLLOW_UPS = Trait[Names]("follow-ups", "Weapons that may fire again", ())
 FOLLOW_UPS_EARNED = Trait[int]("follow-ups-earned", "Extra shots earned", 0, "internal")
 MISSILES_FIRED = counter("missiles-fired", "Missiles fired")
 FIRED_AT_POP_UP = marker("fired-at-pop-up", "Has fired at a pop-up")
 IN_CLOSE_COMBAT = marker("in-close-combat", "In close combat")
-FIRED_THIS_ROUND = Trait[Items]("fired-this-round", "Weapons fired this round", (), "internal")
+FIRED_THIS_ROUND = Trait[Names]("fired-this-round", "Weapons fired this round", (), "internal")
 
 # Stands: being hit. A list of pins holds the penalty that each one carries.
 ENGAGED = marker("engaged", "Engaged")
 PINNED = marker("pinned", "Pinned")
-FIRE_PINS = Trait[Items]("fire-pins", "Pins to test for", (), "internal")
-CLOSE_PINS = Trait[Items]("close-pins", "Close combat pins to test for", (), "internal")
+FIRE_PINS = Trait[Names]("fire-pins", "Pins to test for", (), "internal")
+CLOSE_PINS = Trait[Names]("close-pins", "Close combat pins to test for", (), "internal")
 FIRE_TESTED = Trait[bool]("fire-tested", "Has tested for fire", False, "internal")
 SHELLED = marker("shelled", "Must test for artillery")
 HITS = counter("hits", "Hits taken")
@@ -66,40 +66,40 @@ HITS = counter("hits", "Hits taken")
 # Areas
 TANK_WRECK = Trait[bool]("tank-wreck", "Wreck of a battle tank", False)
 
-MOVE = Verb("move", "Move", "move")
-TURN = Verb("turn", "Turn on the spot", "prepare")
+MOVE = common.MOVE
+TURN = common.TURN
 PIVOT = Verb("pivot", "Pivot", "prepare")
-LOAD = Verb("load", "Pick up", "transport")
-UNLOAD = Verb("unload", "Drop off", "transport")
-DISEMBARK = Verb("disembark", "Unload a dropship", "deploy")
+BOARD = replace(common.BOARD, label="Pick up")
+DISEMBARK = replace(common.DISEMBARK, label="Drop off")
+UNLOAD_DROPSHIP = Verb("unload-dropship", "Unload a dropship", "deploy")
 PUSH = Verb("push", "Push a wreck aside", "support")
 RECOVER = Verb("recover", "Pull out a stuck stand", "recover")
 GUARD = Verb("guard", "Enter point defence mode", "support")
-FIRE = Verb("fire", "Fire", "attack")
+FIRE = common.FIRE
 POP_UP = Verb("pop-up", "Pop-up attack", "attack")
 BARRAGE = Verb("barrage", "Fire a barrage", "attack")
-LAY_SMOKE = Verb("lay-smoke", "Fire smoke", "prepare")
+LAY_SMOKE = replace(common.LAY_SMOKE, label="Fire smoke")
 LAUNCH = Verb("launch", "Launch a tactical missile", "attack")
 PLOT = Verb("plot", "Plot orbital strikes", "support")
 JUMP = Verb("jump", "Drop jumptroops", "deploy")
-LAND = Verb("land", "Land a dropship", "deploy")
+LAND = replace(common.LAND, label="Land a dropship")
 
-LIGHT_WOODS = TerrainKind("light-woods", "Light woods", "vegetation", 1)
-HEAVY_WOODS = TerrainKind("heavy-woods", "Heavy woods", "vegetation", 1)
+LIGHT_WOODS = common.LIGHT_WOODS
+HEAVY_WOODS = common.HEAVY_WOODS
 FOREST = TerrainKind("forest", "Forest", "vegetation", 1)
-SWAMP = TerrainKind("swamp", "Swamp", "rough", 1)
-TOWN = TerrainKind("town", "Town", "building", 1)
+SWAMP = replace(common.SWAMP, level=1)
+URBAN = replace(common.URBAN, label="Town")
 TRENCH = TerrainKind("trench", "Trench", "wall")
 STREAM = TerrainKind("stream", "Stream", "water")
 FORDABLE_RIVER = TerrainKind("fordable-river", "Fordable river", "water")
 IMPASSABLE_RIVER = TerrainKind("impassable-river", "Impassable river", "water")
-ROAD = TerrainKind("road", "Road", "road")
-BRIDGE = TerrainKind("bridge", "Bridge", "road")
-PATH = TerrainKind("path", "Path", "road")
+ROAD = common.ROAD
+BRIDGE = common.BRIDGE
+TRACK = replace(common.TRACK, label="Path")
 CLIFF = TerrainKind("cliff", "Cliff", "impassable")
-RIDGE = TerrainKind("ridge", "Ridge", "hill", 1)
-HILL = TerrainKind("hill", "Hill", "hill", 2)
-SMOKE = TerrainKind("smoke", "Smoke", "smoke", 1)
-WRECK = TerrainKind("wreck", "Wreck", "rough")
-TEMPLATE = TerrainKind("template", "Barrage", "hazard")
+RIDGE = common.RIDGE
+HILL = replace(common.HILL, level=2)
+SMOKE = common.SMOKE
+WRECK = common.WRECK
+BARRAGE_TEMPLATE = TerrainKind("barrage", "Barrage", "hazard")
 ORBITAL_PLOT = TerrainKind("orbital-plot", "Plotted orbital strike", "zone")

@@ -38,7 +38,7 @@ def transport_options(table: Battle, movers: Sequence[Piece]) -> list[Option]:
         if profile(table, s).capacity and not s.elevation and can_spend_half(table, s)
     ]
     laden = [carrier for carrier in carriers if _may_get_out(table, carrier)]
-    return [*_load_options(table, carriers), *unload_options(table, laden, t.UNLOAD, "RG-29")]
+    return [*_load_options(table, carriers), *unload_options(table, laden, t.DISEMBARK, "RG-29")]
 
 
 def _load_options(table: Battle, carriers: Sequence[Piece]) -> list[Option]:
@@ -58,21 +58,21 @@ def _load_options(table: Battle, carriers: Sequence[Piece]) -> list[Option]:
     }
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", [table.pieces[key] for key in waiting])
-        carrier = table.pieces[answer.one("stand")]
+        yield OneOf("carrier", [table.pieces[key] for key in waiting])
+        carrier = table.pieces[answer.one("carrier")]
         near, room = (
             waiting[carrier.id],
             profile(table, carrier).capacity - len(table.passengers(carrier)),
         )
-        yield SomeOf("passengers", near, 1, room, default=tuple(stand.id for stand in near[:room]))
+        yield SomeOf("pieces", near, 1, room, default=tuple(stand.id for stand in near[:room]))
 
-    return [Option(t.LOAD, slots, rule="RG-29")] if waiting else []
+    return [Option(t.BOARD, slots, rule="RG-29")] if waiting else []
 
 
 def load(table: Battle, answer: Answer) -> None:
-    carrier = table.pieces[answer.one("stand")]
+    carrier = table.pieces[answer.one("carrier")]
     cost = halved(allowance(table, carrier))
-    for passenger in (table.pieces[key] for key in answer.some("passengers")):
+    for passenger in (table.pieces[key] for key in answer.some("pieces")):
         if carrier.hidden:
             lose_sight_of(table, passenger)
         table.carry(passenger, carrier)
@@ -90,10 +90,10 @@ def _may_get_out(table: Battle, carrier: Piece) -> list[Piece]:
 
 def unload_options(table: Battle, carriers: Sequence[Piece], verb: Verb, rule: str) -> list[Option]:
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("stand", carriers)
-        carrier = table.pieces[answer.one("stand")]
+        yield OneOf("carrier", carriers)
+        carrier = table.pieces[answer.one("carrier")]
         aboard = _may_get_out(table, carrier)
-        yield SomeOf("passengers", aboard, default=tuple(stand.id for stand in aboard))
+        yield SomeOf("pieces", aboard, default=tuple(stand.id for stand in aboard))
         reach = carrier.base.radius + table.scenario.charts.contact
         behind = table.terrain.clamp(offset(carrier.at, carrier.facing, -reach))
         yield Spot("at", table.outline, carrier.at, reach, default=behind)
@@ -107,14 +107,14 @@ def unload_options(table: Battle, carriers: Sequence[Piece], verb: Verb, rule: s
 
 
 def _places(table: Battle, answer: Answer, in_the_way: Sequence[Piece]) -> list[Point | None]:
-    carrier = table.pieces[answer.one("stand")]
-    passengers = [table.pieces[key] for key in answer.some("passengers")]
+    carrier = table.pieces[answer.one("carrier")]
+    passengers = [table.pieces[key] for key in answer.some("pieces")]
     return places_near(table, passengers, answer.point("at"), in_the_way, 4 * carrier.base.radius)
 
 
 def unload(table: Battle, answer: Answer, *, in_close_combat: bool = False) -> None:
     """RG-29 to RG-31, RG-82."""
-    carrier = table.pieces[answer.one("stand")]
+    carrier = table.pieces[answer.one("carrier")]
     is_dropship, is_moving = profile(table, carrier).hold, carrier.side == table.state.active_side
     if is_moving and not is_dropship:
         table.set(carrier, t.MODE_FIXED, True)
@@ -122,7 +122,7 @@ def unload(table: Battle, answer: Answer, *, in_close_combat: bool = False) -> N
             carrier, t.SPENT, min(halved(allowance(table, carrier)), movement_left(table, carrier))
         )
     for key, place in zip(
-        answer.some("passengers"), _places(table, answer, table.on_table()), strict=True
+        answer.some("pieces"), _places(table, answer, table.on_table()), strict=True
     ):
         if place is None:
             continue

@@ -21,7 +21,7 @@ _THIS_PLAYER_TURN = (
     t.PINNED,
     t.ENGAGED,
     t.FIRE_TESTED,
-    t.FIRING,
+    t.FIRED,
     t.WEAPONS_FIRED,
     t.FIRED_AT,
     t.FOLLOW_UPS,

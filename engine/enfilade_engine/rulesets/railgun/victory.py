@@ -13,7 +13,7 @@ from enfilade_engine.rulesets.railgun.stands import in_play, profile
 
 def end_if_eliminated(table: Battle) -> None:
     """Artillery that is off the board cannot fight on alone."""
-    fighting = (stand for stand in in_play(table) if not stand[t.OFF_BOARD])
+    fighting = (stand for stand in in_play(table) if not stand[t.OFF_TABLE])
     end_by_elimination(table, fighting, lambda: _scores(table))
 
 

@@ -52,7 +52,7 @@ _BARRED = {
         "SP-51",
     ),
     t.TAKE_OVERWATCH: Refusal(
-        "cannot-watch",
+        "cannot-overwatch",
         "Overwatch is for stands that held their fire and moved half at most.",
         "SP-14",
     ),
@@ -60,13 +60,13 @@ _BARRED = {
         "cannot-rally", "Only a Shaken platoon rallies, and it does nothing else.", "SP-74"
     ),
     t.BOMBARD: Refusal(
-        "cannot-bombard", "No piece here has ammunition, its shot and an observer.", "SP-58"
+        "no-artillery", "No piece here has ammunition, its shot and an observer.", "SP-58"
     ),
-    t.LOAD: Refusal(
-        "cannot-load", "Loading takes half a move, beside an activated carrier with room.", "SP-57"
+    t.BOARD: Refusal(
+        "cannot-board", "Loading takes half a move, beside an activated carrier with room.", "SP-57"
     ),
-    t.UNLOAD: Refusal(
-        "cannot-unload",
+    t.DISEMBARK: Refusal(
+        "cannot-disembark",
         "Unloading takes half a move, from an activated carrier on the ground.",
         "SP-57",
     ),
@@ -85,7 +85,7 @@ def activate(table: Battle, platoons: Sequence[Unit]) -> Procedure[None]:
     for stand in activation.stands:
         activation[stand].charged = engineers.sections_beside(table, stand)
     while activation.members and (answer := (yield from _ask_for_orders(activation))):
-        actor = activation.named(answer) if "stand" in answer.arguments else platoons[0]
+        actor = activation.named(answer) if "piece" in answer.arguments else platoons[0]
         with table.action(answer.verb.name, actor):
             yield from _ORDERS[answer.verb](activation, answer) or ()
         named = [
@@ -204,7 +204,7 @@ def _overwatch_option(activation: Activation) -> Option | None:
     return (
         Option(
             t.TAKE_OVERWATCH,
-            [SomeOf("stands", able, default=tuple(s.id for s in able))],
+            [SomeOf("pieces", able, default=tuple(s.id for s in able))],
             rule="SP-14",
         )
         if able
@@ -214,7 +214,7 @@ def _overwatch_option(activation: Activation) -> Option | None:
 
 def _take_overwatch(activation: Activation, answer: Answer) -> None:
     table = activation.table
-    stands = [table.pieces[key] for key in answer.some("stands")]
+    stands = [table.pieces[key] for key in answer.some("pieces")]
     for platoon in activation.platoons:
         own = [stand for stand in stands if stand.unit == platoon.id]
         if own and dares_overwatch(activation, platoon):
@@ -272,14 +272,14 @@ def _leader_option(activation: Activation) -> Option | None:
         ]
 
     return activation.option(
-        t.TRANSFER_LEADER, "SP-76", hosts, lambda stand, answer: [one_of("to", hosts(stand))]
+        t.TRANSFER_LEADER, "SP-76", hosts, lambda stand, answer: [one_of("target", hosts(stand))]
     )
 
 
 def _transfer_leader(activation: Activation, answer: Answer) -> None:
     activation.has_moved_leader = True
     activation.table.add(activation.named(answer), t.LEADERS, -1)
-    activation.table.add(activation.named(answer, "to"), t.LEADERS)
+    activation.table.add(activation.named(answer, "target"), t.LEADERS)
 
 
 _ORDERS: dict[Verb, Callable[[Activation, Answer], Procedure[None] | None]] = {
@@ -290,8 +290,8 @@ _ORDERS: dict[Verb, Callable[[Activation, Answer], Procedure[None] | None]] = {
     t.ASSAULT: close_combat.assault,
     t.TAKE_OVERWATCH: _take_overwatch,
     t.RALLY: _rally,
-    t.LOAD: transport.load,
-    t.UNLOAD: transport.unload,
+    t.BOARD: transport.load,
+    t.DISEMBARK: transport.unload,
     t.ENTER: transport.enter,
     t.ATTACH: close_combat.attach,
     t.TRANSFER_LEADER: _transfer_leader,

@@ -102,7 +102,7 @@ class Activation:
         stopped = (
             progress.struck_mine or progress.has_cleared or (progress.halted and not even_if_halted)
         )
-        if held or stopped or (stand[t.DROPPED] and stand[t.FIRED]):
+        if held or stopped or (stand[t.DROPPED] and stand[t.WEAPONS_FIRED]):
             return 0
         return max(
             0, allowance(self.table, stand) * PACES.index(progress.fastest) // 2 - stand[t.SPENT]
@@ -114,7 +114,9 @@ class Activation:
     def may_fire(self, stand: Piece) -> bool:
         """SP-02, SP-51, SP-94."""
         progress = self[stand]
-        return not (stand[t.FIRED] or progress.fought or (stand[t.DROPPED] and progress.travelled))
+        return not (
+            stand[t.WEAPONS_FIRED] or progress.fought or (stand[t.DROPPED] and progress.travelled)
+        )
 
     def ground(self, stand: Piece, *, reversing: bool = False) -> Ground:
         return ground_for(
@@ -144,7 +146,7 @@ class Activation:
         table.add(stand, t.SPENT, cost)
         over_half = stand[t.SPENT] > allowance(table, stand) // 2 + ROUNDING
         self.set_pace(stand, "full" if over_half else "half")
-        if over_half or kind(table, stand) == "air-defense":
+        if over_half or kind(table, stand) == "air-defence":
             table.clear(stand, t.OVERWATCH)
 
     def set_pace(self, stand: Piece, pace: str) -> None:
@@ -173,10 +175,10 @@ class Activation:
             return None
 
         def all_slots(answer: Answer) -> Iterator[Slot]:
-            yield one_of("stand", [stand for stand in stands if able(stand)])
+            yield one_of("piece", [stand for stand in stands if able(stand)])
             yield from slots(self.named(answer), answer)
 
         return Option(verb, all_slots, rule=rule, check=check, estimate=estimate, trial=trial)
 
-    def named(self, answer: Answer, slot: str = "stand") -> Piece:
+    def named(self, answer: Answer, slot: str = "piece") -> Piece:
         return self.table.pieces[answer.one(slot)]

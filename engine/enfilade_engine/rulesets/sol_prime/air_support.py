@@ -4,7 +4,7 @@ from enfilade_engine.kernel import Estimate, Option, Piece, Roll, modifiers
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
-    has_command_center,
+    has_command_centre,
     is_aircraft,
     platoon_of,
     technology_lead,
@@ -13,21 +13,21 @@ from enfilade_engine.rulesets.sol_prime.stands import (
 
 def is_on_call(table: Battle, stand: Piece) -> bool:
     waiting = is_aircraft(table, stand) and not (
-        stand.position or stand.removed or stand[t.LEFT_IN]
+        stand.position or stand.removed or stand[t.LEFT_ON]
     )
-    return waiting and platoon_of(table, stand)[t.ARRIVES] <= table.state.turn
+    return waiting and platoon_of(table, stand)[t.ARRIVES_ON] <= table.state.turn
 
 
 def may_fly_in(table: Battle, plane: Piece) -> bool:
     """SP-84, SP-86."""
     if is_on_call(table, plane):
         return table.sides[plane.side][t.AIR_CALL] == "answered"
-    return not (plane.position or plane.removed) and 0 < plane[t.LEFT_IN] < table.state.turn - 1
+    return not (plane.position or plane.removed) and 0 < plane[t.LEFT_ON] < table.state.turn - 1
 
 
 def required_edge(table: Battle, plane: Piece) -> str:
     """SP-86. Empty if any will do."""
-    return plane[t.LEFT_BY] if plane[t.LEFT_IN] == table.state.turn - 2 else ""
+    return plane[t.LEFT_BY] if plane[t.LEFT_ON] == table.state.turn - 2 else ""
 
 
 def call_option(table: Battle, side: str) -> Option:
@@ -55,7 +55,7 @@ def call_for_air(table: Battle, side: str) -> None:
 def _chance(table: Battle, side: str) -> Estimate:
     charts = table.scenario.charts
     applied = modifiers(
-        ("command center", charts.air.command_center * has_command_center(table, side)),
+        ("command centre", charts.air.command_centre * has_command_centre(table, side)),
         ("technology", technology_lead(table, side)),
         ("weather", charts.weather[table.scenario.weather].air_support),
     )

@@ -80,8 +80,10 @@ def _design_faults(charts: Charts, stand: Stand) -> Iterator[str]:
         yield "Only infantry have assault armour or are engineers (SP-55)."
     if stand.engineer and stand.kind == "heavy-weapons":
         yield "A heavy weapons squad cannot be engineers (SP-81)."
-    if stand.kind in VEHICLES and stand.speed == ("fast" if stand.drive == "tracked" else "slow"):
-        yield f"A {stand.drive} vehicle cannot be {stand.speed} (SP-10)."
+    if stand.kind in VEHICLES and stand.speed == (
+        "fast" if stand.mobility == "tracked" else "slow"
+    ):
+        yield f"A {stand.mobility} vehicle cannot be {stand.speed} (SP-10)."
     if stand.amds and (stand.ordnance or any(weapon.action != "apw" for weapon in weapons)):
         yield "An AMDS leaves room for no weapon but an APW (SP-38)."
     if stand.kind == "apc" and stand.bays > 1:

@@ -36,7 +36,7 @@ from enfilade_engine.rulesets.sol_prime.mines import centre, counters
 from enfilade_engine.rulesets.sol_prime.overwatch import draw_fire
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.sight import sees_point
-from enfilade_engine.rulesets.sol_prime.stands import has_command_center, level, profile
+from enfilade_engine.rulesets.sol_prime.stands import has_command_centre, level, profile
 
 _TIMINGS = (
     Choice("now", "At once, if the roll allows"),
@@ -73,7 +73,7 @@ def bombard_option(activation: Activation) -> Option | None:
                 )
             if not can_be_directed(gun, at):
                 raise Refusal(
-                    "unobserved", "Neither the gun nor a free observer sees that point.", "SP-58"
+                    "no-sight", "Neither the gun nor a free observer sees that point.", "SP-58"
                 )
 
         marks = [enemy.at for enemy in table.enemies(gun.side) if not enemy.elevation]
@@ -97,7 +97,7 @@ def bombard_option(activation: Activation) -> Option | None:
         ]
         if others:
             yield SomeOf(
-                "with",
+                "others",
                 others,
                 least=0,
                 label="Other pieces",
@@ -135,7 +135,7 @@ def bombard(activation: Activation, answer: Answer) -> Procedure[None]:
     table, at = activation.table, answer.point("at")
     guns, at_once = _guns(table, answer), answer.one("timing") == "now"
     for gun in guns:
-        table.set(gun, t.FIRED, ("artillery",))
+        table.set(gun, t.WEAPONS_FIRED, ("artillery",))
         table.clear(gun, t.OVERWATCH)
         activation.note_fire(gun)
     if at_once and not _arrives(table, guns, at):
@@ -176,7 +176,7 @@ def _land(table: Battle, guns: Sequence[Piece], at: Point) -> Procedure[None]:
 
 
 def _guns(table: Battle, answer: Answer) -> list[Piece]:
-    return [table.pieces[key] for key in (answer.one("stand"), *answer.arguments.get("with", ()))]
+    return [table.pieces[key] for key in (answer.one("piece"), *answer.arguments.get("others", ()))]
 
 
 def _sees(table: Battle, guns: Sequence[Piece], at: Point) -> bool:
@@ -187,7 +187,7 @@ def _arrival(table: Battle, guns: Sequence[Piece], at: Point) -> Estimate:
     chart, side = table.scenario.charts.artillery, table.sides[guns[0].side]
     applied = modifiers(
         ("target visible", chart.visible * _sees(table, guns, at)),
-        ("command center", chart.command_center * has_command_center(table, side.id)),
+        ("command centre", chart.command_centre * has_command_centre(table, side.id)),
         ("psionic", chart.psionic * side[t.PSIONIC]),
     )
     return Estimate(

@@ -27,7 +27,7 @@ from enfilade_engine.rulesets.sol_prime.firing import one_of
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
     by_commander,
-    has_command_center,
+    has_command_centre,
     kind,
     platoon_of,
     technology_lead,
@@ -84,7 +84,7 @@ def offer_counterbattery(table: Battle, fired: Sequence[Piece]) -> Procedure[Non
             answer = yield from offer_reaction(
                 table,
                 commander,
-                "counterbattery",
+                "counter-battery",
                 "Attempt counterbattery fire?",
                 [option],
                 rule="SP-68",
@@ -92,7 +92,7 @@ def offer_counterbattery(table: Battle, fired: Sequence[Piece]) -> Procedure[Non
             )
             if not answer:
                 break
-            with table.action(t.COUNTERBATTERY.name, table.units[answer.one("unit")], "SP-68"):
+            with table.action(t.COUNTER_BATTERY.name, table.units[answer.one("unit")], "SP-68"):
                 yield from _reply(table, answer)
 
 
@@ -133,13 +133,13 @@ def _reply_option(table: Battle, guns: Sequence[Piece], fired: Sequence[Piece]) 
             distance(emplacement(table, gun), target.at) if target.position else 0,
         )
 
-    return Option(t.COUNTERBATTERY, slots, estimate=estimate, trial=_reply) if batteries else None
+    return Option(t.COUNTER_BATTERY, slots, estimate=estimate, trial=_reply) if batteries else None
 
 
 def _search(table: Battle, gun: Piece, target: Piece, apart: int) -> Estimate:
-    chart = table.scenario.charts.counterbattery
+    chart = table.scenario.charts.counter_battery
     applied = modifiers(
-        ("command center", chart.command_center * has_command_center(table, gun.side)),
+        ("command centre", chart.command_centre * has_command_centre(table, gun.side)),
         ("technology", technology_lead(table, gun.side)),
         ("long range", chart.far * (apart > chart.far_over)),
         ("towed target", chart.towed * (kind(table, target) == "towed")),

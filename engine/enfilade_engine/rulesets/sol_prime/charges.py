@@ -104,7 +104,7 @@ def _require_contact(
         raise Refusal("cannot-stop", f"{stand.name} cannot stop there.")
     mates = [] if activation[stand].travelled else strayed_from(table, stand)
     if mates and not is_near(table, path[-1], [*mates, *(other.at for other in taken)]):
-        raise Refusal("stray", f"{stand.name} must rejoin its platoon.", "SP-06")
+        raise Refusal("must-rejoin", f"{stand.name} must rejoin its platoon.", "SP-06")
     require_nerve(activation, stand, path)
 
 

@@ -65,7 +65,7 @@ class ToHit(Plan, frozen=True):
     hull_down: int = -2
     hull_down_turretless: int = -3
     radar: int = 2
-    radar_with_command_center: int = 3
+    radar_with_command_centre: int = 3
     field_generator: int = -2
 
 
@@ -90,7 +90,7 @@ class Activating(Plan, frozen=True):
     few_platoons: int = -1
     many_platoons_over: Count = 10
     many_platoons: int = 1
-    command_center: int = 1
+    command_centre: int = 1
     least_points: Positive = 1
 
 
@@ -104,7 +104,7 @@ class CloseCombat(Plan, frozen=True):
 
 class Artillery(Plan, frozen=True):
     visible: int = 2
-    command_center: int = 2
+    command_centre: int = 2
     psionic: int = 2
     rockets: int = 1
     turns_per_lot: Count = 5
@@ -114,9 +114,9 @@ class Artillery(Plan, frozen=True):
     vehicle_escape: Count = 5
 
 
-class Counterbattery(Plan, frozen=True):
+class CounterBattery(Plan, frozen=True):
     needed: Count = 6
-    command_center: int = 1
+    command_centre: int = 1
     far: int = -1
     far_over: Length = 150 * ONE
     towed: int = 2
@@ -146,7 +146,7 @@ class Engineering(Plan, frozen=True):
 
 class Air(Plan, frozen=True):
     call_needed: Count = 6
-    command_center: int = 1
+    command_centre: int = 1
     systems: Count = 2
     fighter_load: Count = 3
     bomber_load: Count = 5
@@ -168,11 +168,11 @@ def _by_level(basic: int) -> dict[str, int]:
 
 TERRAIN = {
     "road": Going(_by_drive(1, 1, 1, 1, 1) | dict.fromkeys(DRIVES[:3], ONE // 2)),
-    "poor-ground": Going(_by_drive(2, 3, 1, 1, 1)),
+    "rough-ground": Going(_by_drive(2, 3, 1, 1, 1)),
     "urban": Going(_by_drive(3, 3, 3, 1, 1), cover="medium"),
     "woods": Going(_by_drive(3, 4, 2, 1, 1), cover="light"),
     "swamp": Going(_by_drive(4, 0, 1, 2, 1)),
-    "low-wall": Going({"wheeled": 0}, _by_drive(4, 0, 0, 1, 0), "light", linear=True),
+    "wall": Going({"wheeled": 0}, _by_drive(4, 0, 0, 1, 0), "light", linear=True),
     "crest": Going(cover="light", linear=True),
     "shallow-water": Going(_by_drive(2, 4, 1, 2, 1)),
     "deep-water": Going(_by_drive(4, 4, 1, 0, 1)),
@@ -188,7 +188,7 @@ MOVEMENT = {
     "mobile-infantry": 8 * ONE,
     "powersuit": 8 * ONE,
     "slow": 8 * ONE,
-    "mechanized": 12 * ONE,
+    "mechanised": 12 * ONE,
     "fast": 16 * ONE,
     "air": 40 * ONE,
     "towed": ONE,
@@ -257,7 +257,7 @@ class Charts(Plan, frozen=True, kw_only=True):
     missiles: Missiles = Missiles()
     close_combat: CloseCombat = CloseCombat()
     artillery: Artillery = Artillery()
-    counterbattery: Counterbattery = Counterbattery()
+    counter_battery: CounterBattery = CounterBattery()
     morale: Morale = Morale()
     engineering: Engineering = Engineering()
     air: Air = Air()

@@ -199,7 +199,7 @@ def _modifiers(
 
 
 def _attackers(table: Battle, answer: Answer) -> list[Piece]:
-    keys = [answer.one(slot) for slot in ("lead", "stand", "partner") if slot in answer.arguments]
+    keys = [answer.one(slot) for slot in ("lead", "piece", "partner") if slot in answer.arguments]
     return [table.pieces[key] for key in dict.fromkeys(keys) if key != _ALONE.value]
 
 

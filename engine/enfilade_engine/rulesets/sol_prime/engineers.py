@@ -47,14 +47,14 @@ def smoke_option(activation: Activation) -> Option | None:
     return activation.option(
         t.LAY_SMOKE,
         "SP-81",
-        lambda stand: profile(table, stand).engineer and not stand[t.FIRED],
+        lambda stand: profile(table, stand).engineer and not stand[t.WEAPONS_FIRED],
         slots,
     )
 
 
 def make_smoke(activation: Activation, answer: Answer) -> None:
     table, stand = activation.table, activation.named(answer)
-    table.set(stand, t.FIRED, ("smoke",))
+    table.set(stand, t.WEAPONS_FIRED, ("smoke",))
     table.clear(stand, t.OVERWATCH)
     lay_smoke(table, answer.point("at"), 0)
 

@@ -75,15 +75,15 @@ class Gunnery:
 
     def first_command(self) -> Command:
         stand = next(stand for stand in self._stands if self._opening(stand))
-        return Command(t.FIRE.name, {"stand": stand.id, "target": self._opening(stand)[0].id})
+        return Command(t.FIRE.name, {"piece": stand.id, "target": self._opening(stand)[0].id})
 
     def pace(self, answer: Answer) -> str:
         declared = answer.one("then") if "then" in answer.arguments else ""
-        return declared or self.table.pieces[answer.one("stand")][t.PACE]
+        return declared or self.table.pieces[answer.one("piece")][t.PACE]
 
     def resolve(self, answer: Answer) -> Procedure[None]:
         """SP-16, SP-99."""
-        table, stand = self.table, self.table.pieces[answer.one("stand")]
+        table, stand = self.table, self.table.pieces[answer.one("piece")]
         shots = self._shots(answer)
         yield from fire(table, stand.id, shots, self.pace(answer))
         launched = all(shot.system.is_launcher for shot in shots)
@@ -115,9 +115,11 @@ class Gunnery:
     def _is_within_limit(self, stand: Piece, chosen: list[System], pace: str) -> bool:
         """SP-27, SP-88."""
         table, charts = self.table, self.table.scenario.charts
-        if is_infantry(table, stand) or (len(chosen) == 1 and not stand[t.FIRED]):
+        if is_infantry(table, stand) or (len(chosen) == 1 and not stand[t.WEAPONS_FIRED]):
             return True
-        earlier = [system for system in systems(table, stand) if system.name in stand[t.FIRED]]
+        earlier = [
+            system for system in systems(table, stand) if system.name in stand[t.WEAPONS_FIRED]
+        ]
         if is_aircraft(table, stand):
             return len({system.weapon_name for system in (*earlier, *chosen)}) <= charts.air.systems
         steady = pace == "stationary" or kind(table, stand) == "walker"
@@ -126,8 +128,8 @@ class Gunnery:
 
     def _slots(self, answer: Answer) -> Iterator[Slot]:
         table = self.table
-        yield one_of("stand", [stand for stand in self._stands if self._opening(stand)])
-        stand = table.pieces[answer.one("stand")]
+        yield one_of("piece", [stand for stand in self._stands if self._opening(stand)])
+        stand = table.pieces[answer.one("piece")]
         marks, rule = self._opening(stand), self._target_rule(stand)
         if any(mark.id == self._likely_target for mark in marks):
             yield OneOf("target", marks, rule=rule, default=self._likely_target)
@@ -172,19 +174,19 @@ class Gunnery:
                 (name for name, (_, legal) in spare.items() if first in legal), _NO_MORE.value
             )
             yield OneOf(
-                f"weapon{number}",
+                f"weapon-{number}",
                 [*spare, _NO_MORE],
                 label="Another weapon",
                 rule="SP-27",
                 default=joining,
             )
-            if answer.one(f"weapon{number}") == _NO_MORE.value:
+            if answer.one(f"weapon-{number}") == _NO_MORE.value:
                 return
-            system, legal = spare[answer.one(f"weapon{number}")]
+            system, legal = spare[answer.one(f"weapon-{number}")]
             chosen.append(system)
             pieces = [self.table.pieces[target] for target in legal]
             yield OneOf(
-                f"target{number}",
+                f"target-{number}",
                 pieces,
                 label="Its target",
                 default=first if first in legal else legal[0],
@@ -210,7 +212,7 @@ class Gunnery:
         return system.barrels * (3 + (rating or 0))
 
     def _shots(self, answer: Answer) -> list[Shot]:
-        named = {s.name: s for s in systems(self.table, self.table.pieces[answer.one("stand")])}
+        named = {s.name: s for s in systems(self.table, self.table.pieces[answer.one("piece")])}
         suffixes = [
             slot.removeprefix("target") for slot in answer.arguments if slot.startswith("target")
         ]
@@ -219,11 +221,11 @@ class Gunnery:
     def _estimate(self, answer: Answer) -> Estimate:
         pieces, (system, target) = self.table.pieces, self._shots(answer)[0]
         return to_hit(
-            self.table, pieces[answer.one("stand")], system, pieces[target], self.pace(answer)
+            self.table, pieces[answer.one("piece")], system, pieces[target], self.pace(answer)
         )
 
     def _trial(self, table: Battle, answer: Answer) -> Procedure[None]:
-        return fire(table, answer.one("stand"), self._shots(answer), self.pace(answer))
+        return fire(table, answer.one("piece"), self._shots(answer), self.pace(answer))
 
 
 def one_of(name: str, choices: Sequence[Entity], *, rule: str = "") -> OneOf:

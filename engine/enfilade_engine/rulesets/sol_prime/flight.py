@@ -58,12 +58,12 @@ def fly_platoon(table: Battle, platoon: Unit) -> Procedure[None]:
         )
         if not answer:
             return
-        plane, heading = table.pieces[answer.one("stand")], answer.number("heading")
+        plane, heading = table.pieces[answer.one("piece")], answer.number("facing")
         arriving = [other for other in arriving if other.id != plane.id]
         with table.action(t.FLY_IN.name, plane, "SP-85"):
-            table.clear(plane, t.LEFT_IN, t.LEFT_BY)
+            table.clear(plane, t.LEFT_ON, t.LEFT_BY)
             table.place(
-                plane, _edge_ahead(table, answer.point("over"), heading + 180)[0], heading, FLYING
+                plane, _edge_ahead(table, answer.point("at"), heading + 180)[0], heading, FLYING
             )
             yield from draw_fire(table, plane, "move")
         yield from _Flight(
@@ -82,25 +82,25 @@ def fly_unactivated(table: Battle, platoon: Unit) -> Procedure[None]:
 
 def _entry_option(table: Battle, planes: list[Piece]) -> Option:
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield one_of("stand", planes)
-        plane = table.pieces[answer.one("stand")]
+        yield one_of("piece", planes)
+        plane = table.pieces[answer.one("piece")]
         yield Spot(
-            "over",
+            "at",
             table.outline,
             hints=[enemy.at for enemy in table.enemies(plane.side)],
             label="A point on its line of flight",
         )
         yield Facing(
-            "heading", default=INWARD[required_edge(table, plane) or table.sides[plane.side].edge]
+            "facing", default=INWARD[required_edge(table, plane) or table.sides[plane.side].edge]
         )
         most = max(1, divide_up(allowance(table, plane), ONE))
         yield Number("inches", 1, most, label="Inches to fly this turn", default=most)
 
     def check(answer: Answer) -> None:
-        edge = required_edge(table, table.pieces[answer.one("stand")])
+        edge = required_edge(table, table.pieces[answer.one("piece")])
         if (
             edge
-            and _edge_ahead(table, answer.point("over"), answer.number("heading") + 180)[1] != edge
+            and _edge_ahead(table, answer.point("at"), answer.number("facing") + 180)[1] != edge
         ):
             raise Refusal(
                 "wrong-edge", f"After one turn away it must return by the {edge} edge.", "SP-86"
@@ -131,7 +131,7 @@ class _Flight:
         """SP-88, SP-90, SP-94. Being done flies whatever is left."""
         table, plane = self.table, self.plane
         while plane.on_table:
-            gunnery = Gunnery(table, [] if _BOMB in plane[t.FIRED] else [plane])
+            gunnery = Gunnery(table, [] if _BOMB in plane[t.WEAPONS_FIRED] else [plane])
             offered = (
                 gunnery.option() if gunnery.is_possible() else None,
                 self._bomb_option(),
@@ -172,7 +172,7 @@ class _Flight:
                 yield from pass_along(table, plane, (plane.at, end), plane.facing)
             if leaves and plane.on_table:
                 table.place(plane, None)
-                table.set(plane, t.LEFT_IN, table.state.turn)
+                table.set(plane, t.LEFT_ON, table.state.turn)
                 table.set(plane, t.LEFT_BY, edge)
 
     def _fly_option(self) -> Option | None:
@@ -194,7 +194,7 @@ class _Flight:
     def _bomb_option(self) -> Option | None:
         """SP-90."""
         table, plane, charts = self.table, self.plane, self.table.scenario.charts
-        fired = plane[t.FIRED]
+        fired = plane[t.WEAPONS_FIRED]
         if (
             not plane[t.BOMBS]
             or fired.count(_BOMB) < len(fired)
@@ -225,7 +225,7 @@ class _Flight:
         """SP-91, SP-92."""
         plane = table.pieces[self.plane.id]
         table.add(plane, t.BOMBS, -1)
-        table.set(plane, t.FIRED, (*plane[t.FIRED], _BOMB))
+        table.set(plane, t.WEAPONS_FIRED, (*plane[t.WEAPONS_FIRED], _BOMB))
         miss = Roll(table, "SP-91", "for accuracy", plane, sides=4).total(
             lambda n: f"{n} {'long' if n % 2 else 'short'}"
         )
@@ -250,8 +250,8 @@ class _Flight:
             return None
 
         def slots(answer: Answer) -> Iterator[Slot]:
-            yield OneOf("stand", squads, default=squads[0].id)
-            squad = table.pieces[answer.one("stand")]
+            yield OneOf("piece", squads, default=squads[0].id)
+            squad = table.pieces[answer.one("piece")]
 
             def check(at: Point) -> None:
                 if distance_to_segment(at, self.start or plane.at, plane.at) > chart.drop_reach:
@@ -279,7 +279,7 @@ class _Flight:
         return Option(t.DROP, slots, rule="SP-94")
 
     def _drop(self, answer: Answer) -> Procedure[None]:
-        squad = self.table.pieces[answer.one("stand")]
+        squad = self.table.pieces[answer.one("piece")]
         self.table.place(squad, answer.point("at"), self.plane.facing)
         self.table.set(squad, t.DROPPED, True)
         yield from set_down_among_mines(self.table, squad, [])

@@ -57,13 +57,13 @@ def lay_minefields(table: Battle, army: Army) -> Procedure[None]:
         aside = apart * (len(in_hand) // 2) * (-1) ** len(in_hand)
         hint = table.terrain.clamp(offset(middle, inward, 0, aside))
         slots = [OneOf("strength", strengths), Spot("at", table.outline, hints=[hint])]
-        default = Command(t.LAY_MINES.name, {"strength": strengths[0].value, "at": hint})
+        default = Command(t.PLACE_MINEFIELD.name, {"strength": strengths[0].value, "at": hint})
         answer = yield from ask(
             table,
             table.sides[army.id],
-            "mines",
+            "minefield",
             "Lay a minefield counter.",
-            [Option(t.LAY_MINES, slots)],
+            [Option(t.PLACE_MINEFIELD, slots)],
             rule="SP-77",
             default=default,
             secret=True,

@@ -177,7 +177,7 @@ def _route(activation: Activation, stand: Piece, answer: Answer) -> Route:
             nearest = min(distance(path[-1], mate) for mate in mates)
             if is_near(table, best, mates) or nearest > distance(best, mates[0]) + _LEEWAY:
                 raise Refusal(
-                    "stray",
+                    "must-rejoin",
                     f"{stand.name} must rejoin its platoon, or come as near as it can.",
                     "SP-06",
                 )

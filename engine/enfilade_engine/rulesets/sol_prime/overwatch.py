@@ -39,6 +39,6 @@ def offer_overwatch(
             )
             if not answer:
                 break
-            firer = table.pieces[answer.one("stand")]
+            firer = table.pieces[answer.one("piece")]
             with table.action(_KIND, firer, "SP-15"):
                 yield from gunnery.resolve(answer)

@@ -7,7 +7,7 @@ from enfilade_engine.rulesets.sol_prime.profiles import JET_INFANTRY
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
     adjacent,
-    has_command_center,
+    has_command_centre,
     is_aircraft,
     is_infantry,
     is_manned,
@@ -24,7 +24,7 @@ def platoons(table: Battle, side: str) -> list[Unit]:
     return [
         unit
         for unit in table.units_of(side)
-        if unit[t.ARRIVES] <= max(1, table.state.turn)
+        if unit[t.ARRIVES_ON] <= max(1, table.state.turn)
         and any(is_manned(table, stand) for stand in table.members(unit))
     ]
 
@@ -48,7 +48,7 @@ def fix_activation_modifiers(table: Battle, side: str) -> None:
     size = chart.few_platoons * (count < chart.few_platoons_under) + chart.many_platoons * (
         count > chart.many_platoons_over
     )
-    fixed = (charts.command[command], size, chart.command_center * has_command_center(table, side))
+    fixed = (charts.command[command], size, chart.command_centre * has_command_centre(table, side))
     table.set(table.sides[side], t.ACTIVATION_MODIFIERS, fixed)
 
 

@@ -11,16 +11,16 @@ from enfilade_engine.rulesets.sol_prime.weapons import WeaponName
 
 Kind = Literal[
     "infantry", "heavy-weapons", "mobile-infantry", "powersuit", "tank", "tank-destroyer", "apc",
-    "walker", "air-defense", "vehicle", "towed", "vtol", "fighter", "bomber", "air-transport",
+    "walker", "air-defence", "vehicle", "towed", "vtol", "fighter", "bomber", "air-transport",
     "structure",
 ]  # fmt: skip
 Installation = Literal[
-    "none", "command-center", "ground-radar", "air-radar", "field-generator", "barracks",
+    "none", "command-centre", "ground-radar", "air-radar", "field-generator", "barracks",
     "maintenance", "hangar", "vtol-pad", "fighter-strip", "bomber-strip",
 ]  # fmt: skip
 INFANTRY = ("infantry", "heavy-weapons", "mobile-infantry", "powersuit")
 JET_INFANTRY = ("mobile-infantry", "powersuit")
-VEHICLES = ("tank", "tank-destroyer", "apc", "walker", "air-defense", "vehicle")
+VEHICLES = ("tank", "tank-destroyer", "apc", "walker", "air-defence", "vehicle")
 AIRFIELDS = ("vtol-pad", "fighter-strip", "bomber-strip")
 """Flat installations, which neither block sight nor hold a squad."""
 AIRCRAFT = ("fighter", "bomber", "air-transport")
@@ -42,8 +42,8 @@ class Ordnance(Plan, frozen=True):
 
 class Stand(Profile, frozen=True, kw_only=True):
     kind: Kind = "infantry"
-    drive: Literal["tracked", "wheeled", "hover"] = "tracked"
-    speed: Literal["slow", "mechanized", "fast"] = "mechanized"
+    mobility: Literal["tracked", "wheeled", "hover"] = "tracked"
+    speed: Literal["slow", "mechanised", "fast"] = "mechanised"
     armour: Count = 0
     flank: Count | None = None
     fortified: Cover = "none"
@@ -128,7 +128,7 @@ PROFILES = {
         armour=4,
         flank=3,
         size="small",
-        drive="wheeled",
+        mobility="wheeled",
         speed="fast",
         note=_TANK,
     ),
@@ -154,7 +154,7 @@ PROFILES = {
         _pair("laser-cannon"),
         armour=4,
         flank=3,
-        drive="hover",
+        mobility="hover",
         speed="fast",
     ),
     "plasma-tank": _stand(
@@ -187,7 +187,7 @@ PROFILES = {
         armour=2,
         flank=1,
         size="small",
-        drive="wheeled",
+        mobility="wheeled",
         speed="fast",
         turret=False,
     ),
@@ -199,7 +199,7 @@ PROFILES = {
         armour=2,
         flank=1,
         size="very-small",
-        drive="wheeled",
+        mobility="wheeled",
         speed="fast",
         stealth=True,
         observer=True,
@@ -216,13 +216,13 @@ PROFILES = {
         speed="slow",
     ),
     "apc": _stand("APC", "apc", 6, armour=3, flank=2, bays=1, smoke=True),
-    "truck": _stand("Truck", "vehicle", 2, drive="wheeled", bays=1),
+    "truck": _stand("Truck", "vehicle", 2, mobility="wheeled", bays=1),
     "amds-vehicle": _stand("AMDS vehicle", "vehicle", 10, armour=3, flank=2, amds=True),
     "ad-gun-vehicle": _stand(
-        "Air defense guns", "air-defense", 9, _pair("ad-gun"), armour=3, flank=2
+        "Air defence guns", "air-defence", 9, _pair("ad-gun"), armour=3, flank=2
     ),
     "ad-missile-vehicle": _stand(
-        "Air defense missiles", "air-defense", 12, _pair("ad-he-missile"), armour=2, flank=1
+        "Air defence missiles", "air-defence", 12, _pair("ad-he-missile"), armour=2, flank=1
     ),
     "towed-gun": _stand("Towed gun", "towed", 6, "heavy-gun", armour=2, size="small", turret=False),
     "towed-howitzer": _stand(
@@ -242,7 +242,7 @@ PROFILES = {
         "vehicle",
         12,
         armour=2,
-        drive="wheeled",
+        mobility="wheeled",
         ordnance=Ordnance("light", rockets=True),
     ),
     "gunship": _stand(
@@ -286,15 +286,15 @@ PROFILES = {
     "pillbox": _stand("Pillbox", "structure", 10, "tank-gun", fortified="medium", size="small"),
     "laser-tower": _stand("Laser tower", "structure", 16, "heavy-laser-cannon", fortified="heavy"),
     "missile-battery": _stand(
-        "Air defense site", "structure", 12, _pair("ad-he-missile"), fortified="light"
+        "Air defence site", "structure", 12, _pair("ad-he-missile"), fortified="light"
     ),
-    "command-center": _stand(
+    "command-centre": _stand(
         "Command Center",
         "structure",
         20,
         fortified="heavy",
         size="large",
-        installation="command-center",
+        installation="command-centre",
     ),
     "ground-radar": _stand("Ground Radar", "structure", 15, installation="ground-radar"),
     "air-radar": _stand("Air Radar", "structure", 12, installation="air-radar"),

@@ -79,11 +79,16 @@ class SolPrimeScenario(Scenario, frozen=True, kw_only=True):
     turn_limit: Annotated[int, Meta(ge=1, le=1000)] = 8
     terrain: Annotated[tuple[SolPrimeArea, ...], Meta(max_length=1000)] = ()
     sides: Annotated[tuple[Army, ...], Meta(min_length=2, max_length=2)]
-    defender: SideName = ""
+    attacker: SideName = ""
     weather: Annotated[str, named("charts.weather")] = "clear"
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)
     profiles: Mapping[str, Stand] = {}
+
+    @property
+    def defender(self) -> str:
+        """Nobody, unless the scenario names an attacker."""
+        return next(s.id for s in self.sides if s.id != self.attacker) if self.attacker else ""
 
 
 Battle = Table[SolPrimeScenario]

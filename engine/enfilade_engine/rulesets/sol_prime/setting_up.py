@@ -109,7 +109,7 @@ def _enlist(table: Battle, army: Army, plan: Platoon) -> None:
     charts = table.scenario.charts
     arrives = next((host.arrives for host in army.units if host.id == plan.aboard), plan.arrives)
     starting = traits(
-        (t.MORALE, plan.morale), (t.ARRIVES, arrives), (t.OFF_TABLE, plan.off_table is not None)
+        (t.MORALE, plan.morale), (t.ARRIVES_ON, arrives), (t.OFF_TABLE, plan.off_table is not None)
     )
     unit = enlist(table, army, plan, starting=starting)
     table.set(unit, t.STAND_OFF, plan.off_table or 0)
@@ -184,9 +184,7 @@ def _build(table: Battle, plan: Platoon) -> None:
     if plan.wall:
         start = offset(sections[0].at, plan.wall.heading, sections[0].base.inner_radius)
         outline = strip([start, offset(start, plan.wall.heading, plan.wall.length)], _WALL_WIDTH)
-        table.lay(
-            Area(id=f"{plan.id}.wall", name=t.LOW_WALL.label, kind=t.LOW_WALL.name, outline=outline)
-        )
+        table.lay(Area(id=f"{plan.id}.wall", name=t.WALL.label, kind=t.WALL.name, outline=outline))
 
 
 def _take_position(table: Battle, plan: Platoon) -> None:
@@ -246,7 +244,7 @@ def _begin_on_overwatch(table: Battle, army: Army) -> Procedure[None]:
     ):
         option = Option(
             t.TAKE_OVERWATCH,
-            [SomeOf("stands", stands, least=0, default=tuple(s.id for s in stands))],
+            [SomeOf("pieces", stands, least=0, default=tuple(s.id for s in stands))],
         )
         answer = yield from ask(
             table,
@@ -256,6 +254,6 @@ def _begin_on_overwatch(table: Battle, army: Army) -> Procedure[None]:
             [option],
             rule="SP-17",
         )
-        watching += answer.some("stands")
+        watching += answer.some("pieces")
     for key in watching:
         table.set(table.pieces[key], t.OVERWATCH, True)

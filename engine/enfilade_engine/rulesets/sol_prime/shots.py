@@ -31,7 +31,7 @@ from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.sight import through_smoke
 from enfilade_engine.rulesets.sol_prime.stands import (
     armour,
-    has_command_center,
+    has_command_centre,
     has_flanks,
     installations,
     is_aircraft,
@@ -58,7 +58,7 @@ def fire(table: Battle, firer_id: str, shots: Sequence[Shot], pace: str) -> Proc
     """SP-25, SP-26. A shot at a target that an earlier one destroyed is spent all the same."""
     firer = table.pieces[firer_id]
     names = [shot.system.name for shot in shots]
-    table.set(firer, t.FIRED, (*firer[t.FIRED], *names))
+    table.set(firer, t.WEAPONS_FIRED, (*firer[t.WEAPONS_FIRED], *names))
     if is_aircraft(table, firer):
         stores = [shot.system.name for shot in shots if shot.system.is_wing_store]
         table.set(firer, t.STORES_USED, (*firer[t.STORES_USED], *stores))
@@ -154,7 +154,7 @@ def _radar(table: Battle, firer: Piece, target: Piece) -> int:
         table, firer.side, "air-radar" if is_flyer(table, target) else "ground-radar"
     ):
         return 0
-    return chart.radar_with_command_center if has_command_center(table, firer.side) else chart.radar
+    return chart.radar_with_command_centre if has_command_centre(table, firer.side) else chart.radar
 
 
 def _is_shielded(table: Battle, firer: Piece, system: System, target: Piece) -> bool:

@@ -76,7 +76,7 @@ def is_manned(table: Battle, stand: Piece) -> bool:
 
 def can_charge(table: Battle, stand: Piece) -> bool:
     """SP-48, SP-51."""
-    return not stand[t.FIRED] and (is_infantry(table, stand) or is_vehicle(table, stand))
+    return not stand[t.WEAPONS_FIRED] and (is_infantry(table, stand) or is_vehicle(table, stand))
 
 
 def can_be_assaulted(table: Battle, stand: Piece) -> bool:
@@ -88,7 +88,7 @@ def drive(table: Battle, stand: Piece) -> Drive:
     statistics = profile(table, stand)
     if statistics.kind in JET_INFANTRY:
         return "jet"
-    return statistics.drive if statistics.kind in VEHICLES else "foot"
+    return statistics.mobility if statistics.kind in VEHICLES else "foot"
 
 
 def allowance(table: Battle, stand: Piece) -> int:
@@ -134,8 +134,8 @@ def installations(table: Battle, side: str, sort: Installation) -> list[Piece]:
     ]
 
 
-def has_command_center(table: Battle, side: str) -> bool:
-    return bool(installations(table, side, "command-center"))
+def has_command_centre(table: Battle, side: str) -> bool:
+    return bool(installations(table, side, "command-centre"))
 
 
 def occupant(table: Battle, section: Piece) -> Piece | None:

@@ -86,7 +86,7 @@ def systems(table: Battle, stand: Piece) -> list[System]:
 
 
 def ready_systems(table: Battle, stand: Piece) -> list[System]:
-    used = (*stand[t.FIRED], *stand[t.STORES_USED])
+    used = (*stand[t.WEAPONS_FIRED], *stand[t.STORES_USED])
     return [system for system in systems(table, stand) if system.name not in used]
 
 
@@ -117,7 +117,7 @@ def is_ahead(table: Battle, stand: Piece, point: Point) -> bool:
 def suits(table: Battle, firer: Piece, weapon: Weapon, target: Piece) -> bool:
     """SP-45, SP-46, SP-93, SP-95, SP-98."""
     firing = kind(table, firer)
-    anti_air = weapon.air_only or firing == "air-defense"
+    anti_air = weapon.air_only or firing == "air-defence"
     if is_infantry(table, target):
         return (
             not anti_air
@@ -158,7 +158,7 @@ def _heeds_priorities(table: Battle, firer: Piece, system: System) -> bool:
     if firing in (*_TANKS, "structure"):
         return True
     guided = any(other.is_missile and not other.weapon.air_only for other in systems(table, firer))
-    return guided and firing in VEHICLES and firing != "air-defense"
+    return guided and firing in VEHICLES and firing != "air-defence"
 
 
 def _by_priority(table: Battle, firer: Piece, legal: list[Piece]) -> list[Piece]:

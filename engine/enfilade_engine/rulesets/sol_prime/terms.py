@@ -1,8 +1,8 @@
 """The names that this ruleset stores, and how a frontend shows them."""
 
-from enfilade_engine.kernel import TerrainKind, Trait, Verb, counter, marker
+from dataclasses import replace
 
-Names = tuple[int | str, ...]
+from enfilade_engine.kernel import Names, TerrainKind, Trait, Verb, common, counter, marker
 
 # Sides
 TECHNOLOGY = Trait[str]("technology", "Technology level", "basic")
@@ -14,16 +14,16 @@ AIR_CALL = Trait[str]("air-call", "Call for air support", "")
 
 # Platoons
 MORALE = Trait[str]("morale", "Morale rating", "")
-ACTIVATED = marker("activated", "Activated")
+ACTIVATED = common.ACTIVATED
 SHAKEN = marker("shaken", "Shaken")
-ARRIVES = Trait[int]("arrives", "Arrives in cycle", 0)
-OFF_TABLE = Trait[bool]("off-table", "Off-table battery", False)
+ARRIVES_ON = Trait[int]("arrives-on", "Arrives in cycle", 0)
+OFF_TABLE = common.OFF_TABLE
 STAND_OFF = Trait[int]("stand-off", "Distance behind the edge", 0, "length", secret=True)
 
 # Stands
 OVERWATCH = marker("overwatch", "Overwatch")
-SUPPRESSED = marker("suppressed", "Suppressed")
-IMMOBILISED = marker("immobilised", "Immobilised")
+SUPPRESSED = common.SUPPRESSED
+IMMOBILISED = common.IMMOBILISED
 DUG_IN = marker("dug-in", "Dug in")
 DROPPED = marker("dropped", "Just dropped")
 OBSERVING = marker("observing", "Has placed a fire counter")
@@ -31,13 +31,13 @@ DEACTIVATED = marker("deactivated", "Deactivated")
 LEADERS = counter("leaders", "Leaders attached")
 AMMUNITION = counter("ammunition", "Turns of fire left")
 BOMBS = counter("bombs", "Bombs left")
-SPENT = Trait[int]("spent", "Movement spent", 0, "length")
+SPENT = common.SPENT
 PACE = Trait[str]("pace", "Movement", "stationary")
-FIRED = Trait[Names]("fired", "Weapons fired", ())
+WEAPONS_FIRED = common.WEAPONS_FIRED
 STORES_USED = Trait[Names]("stores-used", "Wing stores used", ())
 ESCORTING = Trait[str]("escorting", "Attached to", "")
 INSIDE = Trait[str]("inside", "Inside", "")
-LEFT_IN = Trait[int]("left-in", "Left the table in cycle", 0)
+LEFT_ON = Trait[int]("left-on", "Left the table in cycle", 0)
 LEFT_BY = Trait[str]("left-by", "Left by edge", "")
 
 # Areas
@@ -48,50 +48,50 @@ KNOWN_STRENGTH = counter("known-strength", "Strength")
 CENTRE = Trait[Names]("centre", "Where the counter lies", (), "internal")
 GUNS = Trait[Names]("guns", "Pieces firing", ())
 
-ACTIVATE = Verb("activate", "Activate", "select")
+ACTIVATE = common.ACTIVATE
 CALL_AIR = Verb("call-air", "Call for air support", "support")
-MOVE = Verb("move", "Move", "move")
-TURN = Verb("turn", "Change facing", "prepare")
-FIRE = Verb("fire", "Fire", "attack")
+MOVE = common.MOVE
+TURN = common.TURN
+FIRE = common.FIRE
 TAKE_OVERWATCH = Verb("overwatch", "Go on Overwatch", "prepare")
 DEFEND = Verb("defend", "React to the missile", "prepare")
-ASSAULT = Verb("assault", "Close combat", "assault")
+ASSAULT = replace(common.ASSAULT, label="Close combat")
 ATTACH = Verb("attach", "Attach to a vehicle", "prepare")
 TRANSFER_LEADER = Verb("transfer-leader", "Move the leader", "prepare")
-RALLY = Verb("rally", "Rally", "recover")
-LOAD = Verb("load", "Load", "transport")
-UNLOAD = Verb("unload", "Unload", "transport")
-ENTER = Verb("enter", "Enter a structure", "prepare")
+RALLY = common.RALLY
+BOARD = common.BOARD
+DISEMBARK = common.DISEMBARK
+ENTER = replace(common.ENTER, role="prepare")
 POP_UP = Verb("pop-up", "Pop up", "prepare")
 SETTLE = Verb("settle", "Settle down", "prepare")
-LAND = Verb("land", "Land", "transport")
-TAKE_OFF = Verb("take-off", "Take off", "transport")
+LAND = replace(common.LAND, role="transport")
+TAKE_OFF = common.TAKE_OFF
 BOMBARD = Verb("bombard", "Call in artillery", "attack")
-COUNTERBATTERY = Verb("counterbattery", "Counterbattery fire", "attack")
-LAY_MINES = Verb("lay-mines", "Lay a minefield", "deploy")
-CLEAR_MINES = Verb("clear-mines", "Clear a minefield", "support")
-LAY_SMOKE = Verb("lay-smoke", "Lay smoke", "prepare")
+COUNTER_BATTERY = common.COUNTER_BATTERY
+PLACE_MINEFIELD = common.PLACE_MINEFIELD
+CLEAR_MINES = common.CLEAR_MINES
+LAY_SMOKE = common.LAY_SMOKE
 DEMOLISH = Verb("demolish", "Demolish", "attack")
 DEACTIVATE = Verb("deactivate", "Deactivate facilities", "select")
-FLY_IN = Verb("fly-in", "Fly onto the table", "move")
+FLY_IN = common.FLY_IN
 FLY = Verb("fly", "Fly on", "move")
 BOMB = Verb("bomb", "Drop a bomb", "attack")
 DROP = Verb("drop", "Drop a squad", "support")
 
-ROAD = TerrainKind("road", "Road", "road")
-POOR_GROUND = TerrainKind("poor-ground", "Poor ground", "rough")
-URBAN = TerrainKind("urban", "Urban area", "building")
-WOODS = TerrainKind("woods", "Woods", "vegetation")
-SWAMP = TerrainKind("swamp", "Swamp", "rough")
-HILL = TerrainKind("hill", "Hill", "hill", level=1)
+ROAD = common.ROAD
+ROUGH_GROUND = replace(common.ROUGH_GROUND, label="Poor ground")
+URBAN = replace(common.URBAN, level=0)
+WOODS = common.WOODS
+SWAMP = common.SWAMP
+HILL = common.HILL
 CREST = TerrainKind("crest", "Crest", "wall")
-LOW_WALL = TerrainKind("low-wall", "Low wall", "wall")
+WALL = replace(common.WALL, label="Low wall")
 SHALLOW_WATER = TerrainKind("shallow-water", "Shallow water", "water")
-DEEP_WATER = TerrainKind("deep-water", "Deep water", "water")
-SNOW = TerrainKind("snow", "Snow", "rough")
+DEEP_WATER = common.DEEP_WATER
+SNOW = common.SNOW
 MUD = TerrainKind("mud", "Mud", "rough")
 FIELDWORKS = TerrainKind("fieldworks", "Fieldworks", "rough")
-BUILDING = TerrainKind("building", "Building", "building")
-SMOKE = TerrainKind("smoke", "Smoke", "smoke")
-MINEFIELD = TerrainKind("minefield", "Minefield", "hazard")
+BUILDING = common.BUILDING
+SMOKE = replace(common.SMOKE, level=0)
+MINEFIELD = common.MINEFIELD
 IMPACT = TerrainKind("impact", "Artillery due next cycle", "hazard")

@@ -65,7 +65,7 @@ def load_option(activation: Activation) -> Option | None:
         ]
 
     return activation.option(
-        t.LOAD,
+        t.BOARD,
         "SP-57",
         lambda stand: carriers and can_ride(table, stand) and near(stand),
         lambda stand, answer: [one_of("carrier", near(stand))],
@@ -116,7 +116,7 @@ def unload_option(activation: Activation) -> Option | None:
         )
 
     return activation.option(
-        t.UNLOAD, "SP-57", able, slots, among=[s for s in activation.members if s.carrier]
+        t.DISEMBARK, "SP-57", able, slots, among=[s for s in activation.members if s.carrier]
     )
 
 
@@ -128,7 +128,7 @@ def unload(activation: Activation, answer: Answer) -> Procedure[None]:
     _pay_for_transfer(activation, stand, carrier)
     progress = activation[stand]
     progress.struck_mine = yield from set_down_among_mines(table, stand, progress.minefields)
-    yield from draw_fire(table, stand, "unload")
+    yield from draw_fire(table, stand, "disembark")
 
 
 def may_be_set_down(table: Battle, stand: Piece, at: Point) -> bool:

@@ -44,7 +44,7 @@ from enfilade_engine.rulesets.sol_prime.stands import is_aircraft, spokesman
 from enfilade_engine.rulesets.sol_prime.victory import end_if_eliminated, end_on_time
 
 _OPENING, _ACTIVATION = "opening", "activation"
-_MODIFIER_NAMES = ("command and control", "number of platoons", "command center")
+_MODIFIER_NAMES = ("command and control", "number of platoons", "command centre")
 
 
 def next_step(table: Battle) -> Procedure[None]:
@@ -177,11 +177,11 @@ def _spend_a_point(table: Battle, side: str, seat: str) -> Procedure[None]:
     if answer.verb is t.CALL_AIR:
         call_for_air(table, side)
     elif answer.verb is t.FIRE:
-        with table.action("overwatch", table.pieces[answer.one("stand")], "SP-15"):
+        with table.action("overwatch", table.pieces[answer.one("piece")], "SP-15"):
             yield from gunnery.resolve(answer)
     else:
         chosen = (
-            [] if answer.verb is DONE else [answer.one("unit"), *answer.arguments.get("with", ())]
+            [] if answer.verb is DONE else [answer.one("unit"), *answer.arguments.get("others", ())]
         )
         points[seat] -= len(chosen) or points[seat]
         table.set(table.sides[side], t.ACTIVATION_POINTS, tuple(points.values()))
@@ -202,7 +202,7 @@ def _activation_option(
                 if is_tied_to(table, other, platoon) or is_tied_to(table, platoon, other)
             ]
             yield SomeOf(
-                "with",
+                "others",
                 others,
                 least=0,
                 most=points - 1,
@@ -218,7 +218,7 @@ def _activate(table: Battle, chosen: list[Unit]) -> Procedure[None]:
     first = chosen[0]
     for platoon in chosen:
         table.set(platoon, t.ACTIVATED, True)
-        table.clear(table.members(platoon), t.SPENT, t.PACE, t.FIRED)
+        table.clear(table.members(platoon), t.SPENT, t.PACE, t.WEAPONS_FIRED)
     if is_aircraft(table, table.members(first)[0]):
         yield from fly_platoon(table, first)
     else:

@@ -12,7 +12,7 @@ _LEAST_TABLE = 24 * ONE
 def check(scenario: StarArmyScenario) -> Iterator[Mistake]:
     first, second = scenario.sides
     on_mission = bool(scenario.mission or scenario.campaign_months)
-    if (on_mission or scenario.generate_terrain) and min(
+    if (on_mission or scenario.random_terrain) and min(
         scenario.table.width, scenario.table.depth
     ) < _LEAST_TABLE:
         yield Mistake(("table",), "Nine sections need at least 24 by 24.")

@@ -18,7 +18,7 @@ class Model(Profile, frozen=True, kw_only=True):
     """Of a vehicle. A figure's comes from its list."""
     road_speed: Length = 0
     speed: Length = 0
-    traction: Literal["tracked", "wheeled", "walker", "grav"] = "tracked"
+    mobility: Literal["tracked", "wheeled", "walker", "grav"] = "tracked"
     capacity: Count = 0
     """In squads."""
     tank_class: Count = 0

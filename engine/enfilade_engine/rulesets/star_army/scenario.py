@@ -60,7 +60,7 @@ class StarArmyUnit(UnitPlan, frozen=True, kw_only=True):
     blind_faces: tuple[Edge, ...] = ()
 
 
-class Minefield(Plan, frozen=True, kw_only=True):
+class Mine(Plan, frozen=True, kw_only=True):
     weapon: WeaponName
     at: Point
 
@@ -76,7 +76,7 @@ class StarArmySide(SidePlan, frozen=True, kw_only=True):
     insertion: Insertion | None = None
     standing: Annotated[int, Meta(ge=-5, le=5)] = 0
     """Campaigns won less campaigns lost."""
-    mines: Annotated[tuple[Minefield, ...], Meta(max_length=100)] = ()
+    mines: Annotated[tuple[Mine, ...], Meta(max_length=100)] = ()
 
 
 class StarArmyScenario(Scenario, frozen=True, kw_only=True):
@@ -85,7 +85,7 @@ class StarArmyScenario(Scenario, frozen=True, kw_only=True):
     mission: MissionKind | None = None
     """The first side's."""
     campaign_months: Annotated[int, Meta(ge=0, le=600)] = 0
-    generate_terrain: bool = False
+    random_terrain: bool = False
     night: bool | None = None
     weather: Literal["clear", "poor", "lifting", "worsening", "terrible"] | None = None
     options: Options = Options()

@@ -75,7 +75,7 @@ def lay_out(table: Battle) -> Procedure[None]:
     if mission:
         yield from brief(table)
     else:
-        if scenario.generate_terrain:
+        if scenario.random_terrain:
             yield from generate_terrain(
                 table, next((side for side in sides if side[t.TACTICS] == "defend"), sides[1])
             )
@@ -159,7 +159,7 @@ def _muster(table: Battle, side: StarArmySide) -> list[Unit]:
                 seat=slug(plan.seat),
                 parent=parent,
                 hidden=hidden,
-                traits=traits((t.FORMATION, formation)),
+                traits=traits((t.ECHELON, formation)),
             ),
         )
         if kind == "structure":

@@ -1,11 +1,11 @@
 """The names that this ruleset stores, and how a frontend shows them."""
 
-from enfilade_engine.kernel import TerrainKind, Trait, Verb, counter, marker
+from dataclasses import replace
 
-Names = tuple[int | str, ...]
+from enfilade_engine.kernel import Names, TerrainKind, Trait, Verb, common, counter, marker
 
 # The game
-TURN_ORDER = Trait[Names]("turn-order", "Sides yet to act", (), "internal")
+TURN_ORDER = common.TURN_ORDER
 NIGHT = marker("night", "Night")
 WEATHER = Trait[str]("weather", "Inclement weather", "")
 SECTIONS = Trait[Names]("sections", "Terrain of sections 1 to 9", ())
@@ -42,7 +42,7 @@ STANDING = Trait[int]("standing", "Standing for the next campaign", 0)
 EVAC_DENIED = marker("evac-denied", "Stranded by the weather")
 
 # Units
-FORMATION = Trait[str]("formation", "Kind of unit", "")
+ECHELON = Trait[str]("echelon", "Kind of unit", "")
 TROOPS = Trait[str]("troops", "Army list", "")
 STRENGTH = Trait[int]("strength", "Starting strength", 0)
 ASSETS_ISSUED = Trait[int]("assets-issued", "Assets issued", 0)
@@ -99,7 +99,7 @@ DAMAGE = counter("damage", "Firepower Value lost")
 GARRISON = counter("garrison", "Firepower of its own garrison")
 BLIND_FACES = Trait[Names]("blind-faces", "Faces without apertures", ())
 ENTRANCE = Trait[int]("entrance", "Bearing of the entrance", -1)
-SUPPRESSED = marker("suppressed", "Suppressed")
+SUPPRESSED = common.SUPPRESSED
 
 # Other areas
 WEAPON = Trait[str]("weapon", "Weapon", "")
@@ -107,15 +107,14 @@ UNCHECKED = marker("unchecked", "Not yet cleared")
 DUG_BY = Trait[str]("dug-by", "Dug by", "")
 UNDERGROUND = counter("underground", "Bugs still underground")
 
-ACTIVATE = Verb("activate", "Activate", "select")
-MOVE = Verb("move", "Move", "move")
+ACTIVATE = common.ACTIVATE
+MOVE = common.MOVE
 FAST_MOVE = Verb("fast-move", "Fast Move", "move")
 JUMP = Verb("jump", "Jump", "move")
 POP_UP = Verb("pop-up", "Pop up", "move")
-FACE = Verb("face", "Change facing", "prepare")
 GO_PRONE = Verb("go-prone", "Go prone", "prepare")
 REGROUP = Verb("regroup", "Split, merge or attach", "prepare")
-FIRE = Verb("fire", "Fire", "attack")
+FIRE = common.FIRE
 DECLARE_SHOT = Verb("declare-shot", "Declare one figure's shot", "prepare")
 FIRE_AT_SPOT = Verb("fire-at-spot", "Throw or fire at a spot", "attack")
 HOLD_FIRE = Verb("hold-fire", "Hold fire", "pass")
@@ -134,42 +133,41 @@ PICK_UP = Verb("pick-up", "Pick up wounded", "recover")
 PUT_DOWN = Verb("put-down", "Put down wounded", "support")
 TREAT = Verb("treat", "Treat wounded", "support")
 OPEN_STATION = Verb("open-station", "Open a wounded way station", "recover")
-BOARD = Verb("board", "Board a vehicle", "transport")
-ENTER = Verb("enter", "Enter a structure", "transport")
-DISMOUNT = Verb("dismount", "Get out", "deploy")
+BOARD = common.BOARD
+ENTER = common.ENTER
+DISEMBARK = common.DISEMBARK
 DRIVE = Verb("drive", "Drive forward", "move")
 REVERSE = Verb("reverse", "Reverse", "withdraw")
-TURN = Verb("turn", "Turn", "prepare")
+TURN = common.TURN
 STOP = Verb("stop", "Stop", "prepare")
 OVERRUN = Verb("overrun", "Overrun", "assault")
 HANDS_OF_FATE = Verb("hands-of-fate", "Hands of Fate shot", "attack")
 CHEAT_DEATH = Verb("cheat-death", "Cheat death", "recover")
 ACCEPT_DEATH = Verb("accept-death", "Die", "pass")
-SELECT = Verb("select", "Select", "select")
 EVACUATE = Verb("evacuate", "Board the dropship", "move")
-EXIT = Verb("exit", "Exit as the mission requires", "move")
+EXIT = replace(common.EXIT, label="Exit as the mission requires")
 WITHDRAW = Verb("withdraw", "Leave by the home edge", "withdraw")
 CALL_EVAC = Verb("call-evac", "Call for evacuation", "withdraw")
 CALL_PICKUP = Verb("call-pickup", "Call the dropship to end the mission", "support")
-REVEAL = Verb("reveal", "Reveal what the PEF is", "prepare")
-LAND = Verb("land", "Land", "deploy")
-LIFT_OFF = Verb("lift-off", "Lift off", "transport")
+REVEAL = replace(common.REVEAL, label="Reveal what the PEF is")
+LAND = common.LAND
+TAKE_OFF = common.TAKE_OFF
 CALL_FIRE = Verb("call-fire", "Call in fire", "support")
 
 ROCKS = TerrainKind("rocks", "Rocks or ruins (type A)", "rough")
-WOODS = TerrainKind("woods", "Woods (type B)", "vegetation")
-MARSH = TerrainKind("marsh", "Marsh (type C)", "rough")
+WOODS = replace(common.WOODS, label="Woods (type B)")
+SWAMP = replace(common.SWAMP, label="Marsh (type C)")
 LAVA = TerrainKind("lava", "Lava (type D)", "impassable")
-WALL = TerrainKind("wall", "Wall", "wall")
-SCRUB = TerrainKind("scrub", "Concealing scrub", "vegetation")
-WATER = TerrainKind("water", "Deep water", "water")
-ROAD = TerrainKind("road", "Paved road", "road")
-TRACK = TerrainKind("track", "Unpaved road", "road")
-LIT = TerrainKind("lit", "Well-lit ground", "zone")
-BUILDING = TerrainKind("building", "Building", "building")
-BUNKER = TerrainKind("bunker", "Bunker", "building")
-POSITION = TerrainKind("position", "Defensive Position", "wall")
-WRECK = TerrainKind("wreck", "Wreck", "rough")
+WALL = common.WALL
+SCRUB = replace(common.SCRUB, label="Concealing scrub")
+DEEP_WATER = common.DEEP_WATER
+ROAD = replace(common.ROAD, label="Paved road")
+TRACK = replace(common.TRACK, label="Unpaved road")
+LIT_GROUND = TerrainKind("lit-ground", "Well-lit ground", "zone")
+BUILDING = common.BUILDING
+BUNKER = common.BUNKER
+DEFENSIVE_POSITION = TerrainKind("defensive-position", "Defensive Position", "wall")
+WRECK = common.WRECK
 FLAMES = TerrainKind("flames", "Flame or plasma", "hazard")
 MINE = TerrainKind("mine", "Mine", "hazard")
 BUG_HOLE = TerrainKind("bug-hole", "Bug Hole", "hazard")

@@ -17,7 +17,7 @@ from enfilade_engine.rulesets.star_army.missions.objectives import (
 from enfilade_engine.rulesets.star_army.missions.sections import mission_sides
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
-_CASUALTIES = ("dead", "cheated-death", "captured", "carried-off", "destroyed", "disabled")
+_CASUALTIES = ("killed", "cheated-death", "captured", "carried-off", "destroyed", "disabled")
 
 
 def _combatants(table: Battle, side: str) -> list[Piece]:
@@ -68,7 +68,7 @@ def outcome(table: Battle) -> Result | None:
         else _VERDICTS[table.state[t.MISSION]](table, player, enemy)
     )
     if not verdict and not _remains(table, player.id):
-        verdict = "force-gone", False
+        verdict = "elimination", False
     if not verdict and out_of_time:
         verdict = "turn-limit", table.state[t.MISSION] == "defend"
     return Result((player.id if verdict[1] else enemy.id,), verdict[0], scores) if verdict else None

@@ -36,7 +36,7 @@ def played(drill, missions=1):
     return drill
 
 
-def after_losing(*figures, dice=None, cause="dead", **keys):
+def after_losing(*figures, dice=None, cause="killed", **keys):
     drill = campaign(dice, **keys)
     for number in figures:
         figure = drill.piece(f"{FIRST}.{number}")
@@ -95,8 +95,8 @@ def test_a_campaign_rolls_for_bug_investment(face, level):
     [
         ("carried-off", [1, 6], 8),
         ("carried-off", [6, 6], 7),
-        ("left", [1, 1], 8),
-        ("left", [1, 6], 7),
+        ("routed", [1, 1], 8),
+        ("routed", [1, 6], 7),
         ("wounded", [1, 1], 7),
     ],
 )
@@ -116,7 +116,7 @@ def test_wounded_at_a_guarded_way_station_are_not_captured():
     )
     drill.table.set(drill.piece(f"{FIRST}.8"), t.STATUS, "out-of-the-fight")
     drill.do(
-        "move", figures=[f"{FIRST}.1"], path={"toward": drill.piece(f"{FIRST}.1").at + at(0, 1)}
+        "move", pieces=[f"{FIRST}.1"], path={"toward": drill.piece(f"{FIRST}.1").at + at(0, 1)}
     )
     assert len(played(drill.do("open-station")).unit(FIRST).pieces) == 8
 
@@ -125,9 +125,9 @@ def test_wounded_at_a_guarded_way_station_are_not_captured():
 @pytest.mark.parametrize(
     ("cause", "won", "faces", "rep"),
     [
-        ("withdrew", False, [], 4),
-        ("left", False, [4, 5], 4),
-        ("left", False, [5, 5], 3),
+        ("withdrawn", False, [], 4),
+        ("routed", False, [4, 5], 4),
+        ("routed", False, [5, 5], 3),
         ("disabled", True, [4, 4], 4),
         ("disabled", True, [4, 5], 5),
         ("disabled", False, [], 5),
@@ -243,10 +243,10 @@ def after(kind, *, won, faces, **keys):
     drill.table.set(drill.state, t.MISSION, kind)
     if not won:
         for figure in drill.table.friends("red"):
-            drill.table.remove(figure, "withdrew", "")
+            drill.table.remove(figure, "withdrawn", "")
     elif kind == "patrol":
         drill.table.set(drill.state, t.RECONNOITRED, (1, 2, 3))
-        drill.table.remove(drill.piece(f"{FIRST}.1"), "withdrew", "")
+        drill.table.remove(drill.piece(f"{FIRST}.1"), "withdrawn", "")
     return played(drill)
 
 
@@ -297,7 +297,7 @@ def test_the_player_too_is_beaten_at_zero_morale():
 
 @pytest.mark.rule("SA-140")
 def test_the_player_picks_the_squad_that_goes():
-    drill = played(campaign()).skip_to("force").do("select", squads=[SECOND]).skip_to("orders")
+    drill = played(campaign()).skip_to("force").do("choose", units=[SECOND]).skip_to("orders")
     assert {piece.unit for piece in drill.table.friends("red")} == {SECOND}
 
 
@@ -319,14 +319,14 @@ def test_a_squad_that_lost_its_leader_rolls_against_four(face, size):
 
 @pytest.mark.rule("SA-186")
 def test_a_weak_squad_that_stayed_behind_still_rolls():
-    drill = after_losing(8).skip_to("force").do("select", squads=[SECOND]).dice("SA-186", 1, 1)
+    drill = after_losing(8).skip_to("force").do("choose", units=[SECOND]).dice("SA-186", 1, 1)
     assert len(played(drill).unit(FIRST).pieces) == 8
 
 
 @pytest.mark.rule("SA-187")
 def test_a_lost_platoon_leader_moves_everyone_up():
     drill = campaign()
-    drill.table.remove(drill.piece(f"{COMMAND}.1"), "dead", "")
+    drill.table.remove(drill.piece(f"{COMMAND}.1"), "killed", "")
     star, assistant = played(drill).piece(f"{FIRST}.1"), drill.piece(f"{FIRST}.2")
     assert (star.unit, star[t.RANK], star[t.REP], assistant[t.RANK]) == (COMMAND, 3, 5, 2)
     assert len(drill.rolls("SA-187")) == 1
@@ -347,16 +347,16 @@ def test_prisoners_are_exchanged_one_for_one_and_take_no_test():
     )
     for figure in (captive, drill.piece(f"{FIRST}.7"), drill.piece(f"{FIRST}.8")):
         drill.table.remove(figure, "captured", "")
-    drill.skip_to("exchange").refused("select", figures=[f"{FIRST}.7", f"{FIRST}.8"])
-    survivors = drill.do("select", figures=[f"{FIRST}.8"]).unit(FIRST).pieces
+    drill.skip_to("exchange").refused("choose", pieces=[f"{FIRST}.7", f"{FIRST}.8"])
+    survivors = drill.do("choose", pieces=[f"{FIRST}.8"]).unit(FIRST).pieces
     assert (survivors[-2:], drill.rolls("SA-184")) == ((f"{FIRST}.6", f"{FIRST}.8"), [])
 
 
 @pytest.mark.rule("SA-183")
 def test_the_order_of_what_follows_a_mission():
     drill = campaign(post="platoon")
-    drill.table.remove(drill.piece(f"{FIRST}.1"), "dead", "")
-    drill.table.remove(drill.piece(f"{FIRST}.8"), "left", "")
+    drill.table.remove(drill.piece(f"{FIRST}.1"), "killed", "")
+    drill.table.remove(drill.piece(f"{FIRST}.8"), "routed", "")
     rules = [roll.rule for roll in played(drill).events(events.DiceRolled) if roll.rule > "SA-183"]
     assert [*dict.fromkeys(rules)] == ["SA-184", "SA-186", "SA-187", "SA-189"]
 

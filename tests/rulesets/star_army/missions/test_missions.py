@@ -264,7 +264,7 @@ def test_resolving_a_marker(world, faces, squads, positions):
     assert (
         pieces(drill, "blue", "marker"),
         len(units(drill, "blue", "squad")),
-        len(areas(drill, "position")),
+        len(areas(drill, "defensive-position")),
     ) == ([], squads, positions)
 
 
@@ -276,7 +276,10 @@ def test_resolving_a_marker(world, faces, squads, positions):
 )
 def test_defensive_positions(faces, squads, bunkers, length):
     drill = contact({"SA-145": [1, 1, 6], "SA-146": faces, "SA-137": [1, 6, 6]})
-    lengths = [round(distance(*area.outline.edges[0]) / 1000) for area in areas(drill, "position")]
+    lengths = [
+        round(distance(*area.outline.edges[0]) / 1000)
+        for area in areas(drill, "defensive-position")
+    ]
     assert (len(units(drill, "blue", "squad")), len(areas(drill, "bunker")), sum(lengths)) == (
         squads,
         bunkers,
@@ -378,8 +381,8 @@ def test_an_attack_breaks_through_with_three_quarters(leaving, kills, won):
         theirs={"units": [unit("b", RIFLE, (10, 20), rep=1)]},
         dice={"SA-071": [5 * kills + 1], "SA-073": [1]},
     )
-    drill.do("choose", choice="exit").do("fire", shooters=["a.1"]).do(
-        "exit", figures=[f"a.{n + 1}" for n in range(leaving)]
+    drill.do("choose", choice="exit").do("fire", pieces=["a.1"]).do(
+        "exit", pieces=[f"a.{n + 1}" for n in range(leaving)]
     )
     assert bool(drill.game.result or drill.do("done").game.result) == (won or leaving == 4)
     assert (drill.game.result is not None and drill.game.result.winners == ("red",)) == won
@@ -430,8 +433,8 @@ def test_the_defender_chooses_among_equally_good_layouts():
     ("section", "faces", "kind"),
     [
         ([3, 3], [3, 4], "rocks"), ([3, 3], [4, 4], "woods"), ([3, 3], [5, 5], "woods"),
-        ([3, 3], [5, 6], "marsh"), ([3, 3], [6, 6], "lava"), ([1, 1], [2, 2], "rocks"),
-        ([1, 1], [2, 3], "woods"), ([1, 1], [4, 4], "woods"), ([1, 1], [4, 5], "marsh"),
+        ([3, 3], [5, 6], "swamp"), ([3, 3], [6, 6], "lava"), ([1, 1], [2, 2], "rocks"),
+        ([1, 1], [2, 3], "woods"), ([1, 1], [4, 4], "woods"), ([1, 1], [4, 5], "swamp"),
         ([1, 1], [5, 6], "lava"),
     ],
 )  # fmt: skip

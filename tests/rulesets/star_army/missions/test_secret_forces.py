@@ -29,7 +29,7 @@ def attack(red=SQUAD, shares=(["a"], []), aim="destroy", ours=None, options=None
         **keys,
     )
     drill.do("choose", choice=aim).skip_to("secret-forces", side="red")
-    return drill.do("select", **{"pef-1": shares[0], "pef-2": shares[1]})
+    return drill.do("choose", **{"pef-1": shares[0], "pef-2": shares[1]})
 
 
 def known_to_blue(drill):
@@ -60,7 +60,7 @@ def test_reinforcements_do_not_betray_a_hidden_platoon():
     keys = {"options": {"reinforcements": True}, "ours": {"investment": 4}, "dice": dice}
     drill = attack(COLUMN, (["v"], []), **keys).skip_to("orders")
     view = drill.game.view("blue")
-    arrivals = [u for u in view.units.values() if u[t.FORMATION] == "squad" and u.side == "red"]
+    arrivals = [u for u in view.units.values() if u[t.ECHELON] == "squad" and u.side == "red"]
     assert [squad.parent in view.units for squad in arrivals] == [True]
 
 
@@ -88,7 +88,7 @@ def test_an_owner_may_reveal_a_marker_decoy_or_not(shares, shown):
 def test_hidden_troops_count_towards_the_three_quarters(hidden, won):
     red = [unit("a", {LASER: 3}), unit("c", {LASER: hidden})]
     drill = attack(red, aim="exit").skip_to("orders").do("reveal").skip_to("orders")
-    drill.table.remove(drill.piece("b.1"), "dead", "")
+    drill.table.remove(drill.piece("b.1"), "killed", "")
     for figure in drill.table.members(drill.unit("a")):
         drill.table.remove(figure, "exited", "")
     result = drill.default().game.result

@@ -58,7 +58,7 @@ def test_doubles_up_to_the_enemy_investment_bring_an_event(double, army, attacks
 @pytest.mark.parametrize(("faces", "victim"), [([3, 3, 4], "a.1"), ([3, 5, 4], "a.2")])
 def test_a_sniper_favours_leaders_and_ignores_armour(faces, victim):
     drill = event(1, {"SA-156": faces}, unit("a", "ranger-soldier", *row(2, 50), leaders=1))
-    assert (fate(drill, victim), needed(drill, "SA-073")) == ("dead", [3])
+    assert (fate(drill, victim), needed(drill, "SA-073")) == ("killed", [3])
 
 
 @pytest.mark.rule("SA-157")
@@ -90,7 +90,7 @@ def test_a_mine_goes_off_under_the_highest_roll(army, face, dead):
     drill = event(
         face, {"SA-158": [6, 1, 1]}, unit("a", LASER, (50, 50), (55, 50), (60, 50)), army=army
     )
-    assert [fate(drill, f"a.{n}") for n in (1, 2, 3)] == ["dead"] * dead + ["fit"] * (3 - dead)
+    assert [fate(drill, f"a.{n}") for n in (1, 2, 3)] == ["killed"] * dead + ["fit"] * (3 - dead)
 
 
 @pytest.mark.rule("SA-158")
@@ -101,7 +101,7 @@ def test_a_scenario_mine_is_hidden_until_trodden_on():
         dice={"SA-073": [1]},
     )
     assert "mine" not in {area.kind for area in drill.game.view("red").areas.values()}
-    assert fate(drill.do("move", path=at(50, 20)), "a.1") == "dead"
+    assert fate(drill.do("move", path=at(50, 20)), "a.1") == "killed"
 
 
 @pytest.mark.rule("SA-159")
@@ -113,7 +113,7 @@ def test_artillery_hits_on_four_or_more_within_its_circle():
         [fate(drill, f"a.{n}") for n in (1, 2, 3)],
         needed(drill, "SA-073"),
         reaction(drill, "a.2"),
-    ) == (["dead", "fit", "fit"], [4], "duck back")
+    ) == (["killed", "fit", "fit"], [4], "duck back")
 
 
 @pytest.mark.rule("SA-160")
@@ -424,7 +424,7 @@ def test_bta_may_drop_from_orbit():
         [drill.piece(key).at for key in ("a.1", "a.2")],
         needed(drill, "SA-015"),
         fate(drill, "a.2"),
-    ) == ([at(18, 18), at(18, 21)], [1], "dead")
+    ) == ([at(18, 18), at(18, 21)], [1], "killed")
 
 
 ARRIVALS = {
@@ -542,7 +542,7 @@ def test_grounded_aircraft_neither_strafe_nor_land_troops():
 
 @pytest.mark.rule("SA-164")
 def test_mortars_need_an_observer():
-    assert reinforced(1, army="pdf").refused("call-fire", at=at(10, 100)).code == "no-observer"
+    assert reinforced(1, army="pdf").refused("call-fire", at=at(10, 100)).code == "no-sight"
     drill = reinforced(1, army="pdf", terrain=[area("rocks", 0, 50, 200, 3)])
     assert (drill.decision.kind, shots(drill, "")) == ("orders", [])
 
@@ -557,7 +557,7 @@ def test_who_picks_the_units_that_are_bombed(faces, chooser):
 @pytest.mark.rule("SA-165")
 def test_bombs_that_fall_short_hit_friends():
     drill = reinforced(2, {"SA-165": [6, 6, 3]}).default()
-    assert (fate(drill, "a.1"), fate(drill, "b.1")) == ("dead", "fit")
+    assert (fate(drill, "a.1"), fate(drill, "b.1")) == ("killed", "fit")
 
 
 @pytest.mark.rule("SA-167")
@@ -581,9 +581,9 @@ def test_in_an_attack_a_truck_rolls_to_stay_when_its_squad_gets_down(face, stays
     )
     drill.skip_to("orders").do("drive", path=at(18, 14), stop="yes")
     assert (drill.piece("a.1").on_table, drill.rolls("SA-171")) == (False, [])
-    while "dismount" not in drill.verbs:
+    while "disembark" not in drill.verbs:
         drill.default()
-    assert len(pieces(next_orders(drill.do("dismount")), "red", "vehicle")) == stays
+    assert len(pieces(next_orders(drill.do("disembark")), "red", "vehicle")) == stays
 
 
 @pytest.mark.rule("SA-172")
@@ -611,7 +611,7 @@ def test_a_weaker_side_bombs_with_one_die_and_half_its_investment_rounded_up(ene
 @pytest.mark.rule("SA-156")
 def test_a_sniper_favours_a_special_weapon():
     red = unit("a", LASER, *row(2, 50), assets=["plasma-gun"])
-    assert fate(event(1, {"SA-156": [3, 3, 4]}, red), "a.2") == "dead"
+    assert fate(event(1, {"SA-156": [3, 3, 4]}, red), "a.2") == "killed"
 
 
 @pytest.mark.rule("SA-157")
@@ -623,7 +623,8 @@ def test_a_gun_team_in_a_spider_hole_fires_and_does_not_charge():
 
 @pytest.mark.rule("SA-160")
 @pytest.mark.parametrize(
-    ("faces", "result"), [([1, 1, 3], "dead"), ([1, 1, 4], "out-of-the-fight"), ([1, 6], "stunned")]
+    ("faces", "result"),
+    [([1, 1, 3], "killed"), ([1, 1, 4], "out-of-the-fight"), ([1, 6], "stunned")],
 )
 def test_the_occupants_of_a_building_that_collapses(faces, result):
     red = [unit("a", LASER, (100, 96)), unit("c", LASER, *row(2, 110, 110), rep=1)]

@@ -196,14 +196,17 @@ def test_newcomers_extend_a_defensive_line(face, east):
     """The line faces south, so its left is to the east."""
     blue = [unit("b", RIFLE, (50, 55)), unit("c", RIFLE, (50, 40.5), rep=1)]
     drill = enemy_turn(
-        "defend", blue, terrain=[area("position", 46, 40, 8, 1.5)], dice={"SA-150": [1, 1, face]}
+        "defend",
+        blue,
+        terrain=[area("defensive-position", 46, 40, 8, 1.5)],
+        dice={"SA-150": [1, 1, face]},
     )
     moved = drill.piece("b.1").at
     assert (moved.y < 52_000, moved.x > 50_000) == (True, east)
 
 
 @pytest.mark.rule("SA-150")
-@pytest.mark.parametrize(("kind", "charges"), [("position", True), ("rocks", False)])
+@pytest.mark.parametrize(("kind", "charges"), [("defensive-position", True), ("rocks", False)])
 def test_defenders_charge_only_to_retake_a_position(kind, charges):
     drill = enemy_turn(
         "defend",
@@ -275,5 +278,5 @@ def test_what_a_patrol_does_once_it_has_beaten_the_enemy_off(faces, tactics):
     red = [unit("a", LASER, *row(2, 10)), unit("c", LASER, (198.5, 3))]
     drill = enemy_turn("patrol", red=red, dice={"SA-152": faces}, always={"SA-150": [1]})
     for key in ("a.1", "a.2"):
-        drill.table.remove(drill.piece(key), "left", "")
+        drill.table.remove(drill.piece(key), "routed", "")
     assert drill.skip_to(turn=3).state.sides["blue"][t.TACTICS] == tactics

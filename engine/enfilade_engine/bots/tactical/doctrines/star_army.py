@@ -17,7 +17,7 @@ _RASHNESS = 1
 _CHORES = {
     t.EXIT: 100,
     t.EVACUATE: 100,
-    t.DISMOUNT: 0.5,
+    t.DISEMBARK: 0.5,
     t.FIGHT_ON: 0.05,
     t.RELOAD: 0.05,
     t.POP_UP: 0.02,
@@ -80,7 +80,7 @@ class StarArmy(Doctrine[StarArmyScenario]):
         return round(2.4 * covered / len(group))
 
     def cover_in(self, area: Area) -> int:
-        going = self.table.scenario.charts.going.get(area.kind)
+        going = self.table.scenario.charts.terrain.get(area.kind)
         return 2 * bool(going and going.cover)
 
     def zeal(self) -> float:

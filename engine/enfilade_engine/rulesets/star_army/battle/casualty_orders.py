@@ -141,7 +141,7 @@ def _bodies(act: Activation) -> list[Piece]:
         p
         for p in act.table.pieces.values()
         if p.position
-        and (p.removed == "dead" or (not p.removed and p[t.STATUS] == OUT_OF_THE_FIGHT))
+        and (p.removed == "killed" or (not p.removed and p[t.STATUS] == OUT_OF_THE_FIGHT))
     ]
 
 
@@ -149,7 +149,7 @@ def _care_orders(act: Activation) -> Iterator[Order]:
     table, able = act.table, act.able
 
     def set_wounded_down(answer: Answer) -> None:
-        for bearer in named_pieces(table, answer.some("figures")):
+        for bearer in named_pieces(table, answer.some("pieces")):
             put_down(table, bearer)
 
     def open_station(answer: Answer) -> None:

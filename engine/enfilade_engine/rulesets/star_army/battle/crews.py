@@ -156,7 +156,7 @@ def tempts_fate(table: Battle, vehicle: Piece) -> Procedure[bool]:
 def cross_country_speed(table: Battle, vehicle: Piece) -> int:
     """SA-097."""
     hull = model(table, vehicle)
-    return hull.road_speed if hull.traction == "grav" else hull.speed
+    return hull.road_speed if hull.mobility == "grav" else hull.speed
 
 
 def seek_cover(fight: Fight, vehicle: Piece, threat: Point | None) -> Procedure[None]:

@@ -223,7 +223,7 @@ def _die(table: Battle, figure: Piece, rule: str) -> Procedure[None]:
     if figure[t.STAR] and (yield from _cheats_death(table, figure)):
         table.remove(figure, "cheated-death", "SA-007")
     else:
-        table.remove(figure, "dead", rule)
+        table.remove(figure, "killed", rule)
 
 
 def _cheats_death(table: Battle, star: Piece) -> Procedure[bool]:
@@ -275,4 +275,4 @@ def let_go(table: Battle, figure: Piece) -> None:
         elif prisoner[t.STATUS] == OUT_OF_THE_FIGHT:
             table.place(prisoner, figure.at)
         else:
-            table.remove(prisoner, "left", "SA-074")
+            table.remove(prisoner, "routed", "SA-074")

@@ -104,7 +104,7 @@ class FireOrders:
         def require_shots(answer: Answer) -> None:
             if not plan(answer):
                 raise Refusal(
-                    "no-shot",
+                    "no-target",
                     "Nobody can fire at that without hitting friends. Declare the shot to do so.",
                     "SA-079",
                 )
@@ -124,7 +124,7 @@ class FireOrders:
 
     def _fire_slots(self, targets: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
         yield one_of("target", targets)
-        yield some_of([aim.shooter for aim in self._aims.values()], "shooters")
+        yield some_of([aim.shooter for aim in self._aims.values()], "pieces")
         target = self.table.pieces[answer.one("target")]
         if is_structure(target):
             yield one_of("intent", ["reduce", "suppress"])
@@ -140,7 +140,7 @@ class FireOrders:
         )
 
     def _volley(self, answer: Answer) -> list[Shot]:
-        aims = [self._aims[key] for key in answer.some("shooters") if key not in self.declared]
+        aims = [self._aims[key] for key in answer.some("pieces") if key not in self.declared]
         suppressing = answer.arguments.get("intent") == "suppress"
         table, target = self.table, answer.one("target")
         shots = plan_fire(aims, table.pieces[target], suppressing=suppressing)
@@ -155,8 +155,8 @@ class FireOrders:
     def _declaration_slots(
         self, shooters: Sequence[Piece], enemies: Sequence[Piece], answer: Answer
     ) -> Iterator[Slot]:
-        yield OneOf("shooter", shooters)
-        aim = self._aims[answer.one("shooter")]
+        yield OneOf("piece", shooters)
+        aim = self._aims[answer.one("piece")]
         yield one_of(
             "weapon", [*dict.fromkeys(name for foe in enemies for name in aim.weapons_for(foe))]
         )
@@ -178,7 +178,7 @@ class FireOrders:
         if len(targets) > 1 and not (
             all(map(is_figure, targets))
             and in_one_swath(
-                self.table, self.table.pieces[answer.one("shooter")], answer.one("weapon"), targets
+                self.table, self.table.pieces[answer.one("piece")], answer.one("weapon"), targets
             )
         ):
             raise Refusal(
@@ -191,8 +191,8 @@ class FireOrders:
         targets = [
             (self.table.pieces[key], answer.shares("dice")[key]) for key in answer.some("targets")
         ]
-        self.declared[answer.one("shooter")] = Shot(
-            self.table.pieces[answer.one("shooter")], answer.one("weapon"), targets
+        self.declared[answer.one("piece")] = Shot(
+            self.table.pieces[answer.one("piece")], answer.one("weapon"), targets
         )
 
     def _blasts(self, aim: Aim) -> list[str]:
@@ -202,8 +202,8 @@ class FireOrders:
         self, shooters: Sequence[Piece], enemies: Sequence[Piece], answer: Answer
     ) -> Iterator[Slot]:
         table = self.table
-        yield one_of("shooter", shooters)
-        aim = self._aims[answer.one("shooter")]
+        yield one_of("piece", shooters)
+        aim = self._aims[answer.one("piece")]
         yield one_of("weapon", self._blasts(aim))
         shooter, name = aim.shooter, answer.one("weapon")
         reach = range_of(table, shooter, name) + shooter.base.inner_radius
@@ -228,7 +228,7 @@ class FireOrders:
     def _spot_shot(self, answer: Answer) -> list[Shot]:
         return [
             Shot(
-                self.table.pieces[answer.one("shooter")],
+                self.table.pieces[answer.one("piece")],
                 answer.one("weapon"),
                 spot=answer.point("at"),
             )

@@ -36,13 +36,13 @@ _STEP_IN = 600
 
 
 def going_of(table: Battle, area: Area) -> Going:
-    return table.scenario.charts.going.get(area.kind, OPEN_GROUND)
+    return table.scenario.charts.terrain.get(area.kind, OPEN_GROUND)
 
 
 def _rate(
     table: Battle, piece: Piece, *, by_road: bool = False
 ) -> Callable[[tuple[Area, ...]], Rate]:
-    hovers = is_vehicle(piece) and model(table, piece).traction == "grav"
+    hovers = is_vehicle(piece) and model(table, piece).mobility == "grav"
     steady, dives = (
         is_marker(piece) or has_attribute(table, piece, "steady"),
         wears_bta(table, piece),

@@ -161,7 +161,7 @@ def check_for_dead(fight: Fight, movers: Sequence[Piece]) -> Procedure[None]:
         return
     side = checkers[0].side
     for body in list(table.pieces.values()):
-        down = body.removed == "dead" or (not body.removed and body[t.STATUS] == OUT_OF_THE_FIGHT)
+        down = body.removed == "killed" or (not body.removed and body[t.STATUS] == OUT_OF_THE_FIGHT)
         if (
             down
             and body.side != side
@@ -174,7 +174,7 @@ def check_for_dead(fight: Fight, movers: Sequence[Piece]) -> Procedure[None]:
             checker = nearest_to(body.at, near)
             if not body.removed:
                 yield from finish_off(table, body, checker, "SA-119")
-            if body.removed == "dead":
+            if body.removed == "killed":
                 yield from _check(fight, checker, body.at, body.profile)
     for ruin in [
         area for area in table.areas.values() if area[t.UNCHECKED] and area[t.DUG_BY] != side

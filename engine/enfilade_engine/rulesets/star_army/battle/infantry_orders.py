@@ -104,12 +104,12 @@ class InfantryOrders:
         if self.act.engaged:
             return dict.fromkeys(
                 (t.MOVE, t.FAST_MOVE, t.FIRE),
-                Refusal("in-melee", "A group in melee fights on or breaks off.", "SA-086"),
+                Refusal("engaged", "A group in melee fights on or breaks off.", "SA-086"),
             )
         return {
-            t.MOVE: Refusal("no-move", "Nobody has any movement left.", "SA-040"),
+            t.MOVE: Refusal("cannot-move", "Nobody has any movement left.", "SA-040"),
             t.FAST_MOVE: Refusal(
-                "no-move",
+                "cannot-move",
                 "Nobody can Fast Move: not in powered armour, nor while reloading.",
                 "SA-040",
             ),
@@ -121,8 +121,10 @@ class InfantryOrders:
                 "A charge needs unused fire, and an enemy in sight and reach.",
                 "SA-081",
             ),
-            t.DISMOUNT: Refusal(
-                "moving", "Only the passengers of a stopped vehicle can get out.", "SA-094"
+            t.DISEMBARK: Refusal(
+                "cannot-disembark",
+                "Only the passengers of a stopped vehicle can get out.",
+                "SA-094",
             ),
         }
 
@@ -181,13 +183,13 @@ class InfantryOrders:
         ]:
             yield Order(
                 Option(t.JUMP, partial(self._jump_slots, jumpers), rule="SA-013"),
-                lambda answer: act.jump(self._chosen(answer), answer.point("to")),
+                lambda answer: act.jump(self._chosen(answer), answer.point("at")),
             )
         if any(figure[t.DUCKED] for figure in act.able):
             yield Order(Option(t.POP_UP, rule="SA-055"), lambda _: act.pop_up())
 
     def _chosen(self, answer: Answer) -> list[Piece]:
-        return named_pieces(self.table, answer.some("figures"))
+        return named_pieces(self.table, answer.some("pieces"))
 
     def _move_slots(self, movers: Sequence[Piece], fast: bool, answer: Answer) -> Iterator[Slot]:
         """The path is the first figure's, and the others keep station."""
@@ -199,7 +201,7 @@ class InfantryOrders:
 
         def check(path: Path) -> None:
             if path_length(path) < ONE // 10:
-                raise Refusal("no-move", "That goes nowhere.")
+                raise Refusal("no-change", "That goes nowhere.")
             if squad and distance(path[-1], squad.at) >= distance(lead.at, squad.at):
                 raise Refusal(
                     "must-rejoin", f"Figures cut off must make for {squad.name}.", "SA-034"
@@ -254,7 +256,7 @@ class InfantryOrders:
             towards(lead.at, goal, min(reach, distance(lead.at, goal)))
             for goal in self._goals(self.act)
         ]
-        yield Spot("to", self.table.outline, lead.at, reach, check, hints)
+        yield Spot("at", self.table.outline, lead.at, reach, check, hints)
 
     def _charge_orders(self) -> Iterator[Order]:
         act, table, sight = self.act, self.table, Sight(self.table)
@@ -306,10 +308,10 @@ class InfantryOrders:
         if gunners := [p for p in act.gunners_to_set_up if p.id not in act.fight.halted]:
 
             def slots(answer: Answer) -> Iterator[Slot]:
-                yield one_of("gunner", gunners)
+                yield one_of("piece", gunners)
                 yield OneOf(
                     "hasty",
-                    ["no", "yes"][: 1 + act.is_fully_crewed(table.pieces[answer.one("gunner")])],
+                    ["no", "yes"][: 1 + act.is_fully_crewed(table.pieces[answer.one("piece")])],
                     default="no",
                     rule="SA-062",
                 )
@@ -317,7 +319,7 @@ class InfantryOrders:
             yield Order(
                 Option(t.SET_UP, slots, rule="SA-061"),
                 lambda answer: act.set_up_weapon(
-                    table.pieces[answer.one("gunner")], hasty=answer.one("hasty") == "yes"
+                    table.pieces[answer.one("piece")], hasty=answer.one("hasty") == "yes"
                 ),
             )
         if throwers := [
@@ -357,12 +359,12 @@ class InfantryOrders:
         ]
 
     def _grenade_slots(self, throwers: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
-        yield one_of("figure", throwers)
-        yield one_of("grenade", self._grenades(self.table.pieces[answer.one("figure")]))
+        yield one_of("piece", throwers)
+        yield one_of("grenade", self._grenades(self.table.pieces[answer.one("piece")]))
 
     def _ready(self, answer: Answer) -> None:
-        self.act.readied.add(answer.one("figure"))
-        ready_grenade(self.table, self.table.pieces[answer.one("figure")], answer.one("grenade"))
+        self.act.readied.add(answer.one("piece"))
+        ready_grenade(self.table, self.table.pieces[answer.one("piece")], answer.one("grenade"))
 
     def _posture_orders(self) -> Iterator[Order]:
         act, table, able = self.act, self.table, self.act.able
@@ -376,7 +378,7 @@ class InfantryOrders:
             bearing(able[0].at, nearest_to(able[0].at, enemies).at) if enemies else able[0].facing
         )
         yield Order(
-            Option(t.FACE, [some_of(able), Facing("facing", default=facing)], rule="SA-039"),
+            Option(t.TURN, [some_of(able), Facing("facing", default=facing)], rule="SA-039"),
             face,
             minor=True,
         )
@@ -421,7 +423,7 @@ class InfantryOrders:
             elif answer.one("change") == "split":
                 soldiers, count = [p for p in able[1:] if p is not assistant], len(able) // 2 - 1
                 yield SomeOf(
-                    "figures",
+                    "pieces",
                     soldiers,
                     count,
                     count,

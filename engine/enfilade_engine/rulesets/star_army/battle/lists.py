@@ -34,7 +34,7 @@ def new_unit(
             seat=seat,
             parent=parent,
             hidden=hidden,
-            traits=traits((t.FORMATION, formation)),
+            traits=traits((t.ECHELON, formation)),
         ),
     )
 

@@ -50,7 +50,7 @@ def melee_pool(
             "enemy armour",
             _commonest(rules.against[[*map(str, ARMOURS)].index(foe[t.ARMOUR])] for foe in theirs),
         ),
-        ("figures", len(ours)),
+        ("pieces", len(ours)),
         ("Death From Above", rules.death_from_above * from_above),
         ("Vicious", rules.vicious * has_attribute(table, first, "vicious")),
         ("Combat Artist", rules.combat_artist * has_attribute(table, first, "combat-artist")),

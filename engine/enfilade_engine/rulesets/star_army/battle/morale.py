@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import cycle
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     Answer,
     Choice,
     Command,
@@ -122,8 +123,8 @@ def _choose_leavers(
     if count >= len(grunts):
         return list(grunts)
     spare = sorted(grunts, key=lambda p: (p[t.RANK], bool(p[t.ASSET]), -distance(p.at, leader.at)))
-    options = [Option(t.SELECT, [SomeOf("figures", grunts, count, count)])]
-    default = Command(t.SELECT.name, {"figures": [figure.id for figure in spare[:count]]})
+    options = [Option(CHOOSE, [SomeOf("pieces", grunts, count, count)])]
+    default = Command(CHOOSE.name, {"pieces": [figure.id for figure in spare[:count]]})
     answer = yield from ask(
         table,
         leader,
@@ -133,7 +134,7 @@ def _choose_leavers(
         rule="SA-048",
         default=default,
     )
-    return named_pieces(table, answer.some("figures"))
+    return named_pieces(table, answer.some("pieces"))
 
 
 def leave_battlefield(
@@ -169,7 +170,7 @@ def leave_battlefield(
     for leaver in filter(is_up, leavers):
         if is_vehicle(leaver):
             call_crisis(table, alarm, leaver, causers)
-        take_off(table, leaver, "left", "SA-057")
+        take_off(table, leaver, "routed", "SA-057")
     fight.raise_alarm(alarm)
 
 

@@ -68,7 +68,7 @@ def ids_of(pieces: Iterable[Piece]) -> tuple[str, ...]:
     return tuple(piece.id for piece in pieces)
 
 
-def some_of(pieces: Sequence[Piece], name: str = "figures") -> SomeOf:
+def some_of(pieces: Sequence[Piece], name: str = "pieces") -> SomeOf:
     """All of them, unless the player says otherwise."""
     return SomeOf(name, pieces, default=ids_of(pieces))
 

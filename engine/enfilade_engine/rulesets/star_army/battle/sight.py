@@ -58,7 +58,7 @@ class Sight:
 
     def __init__(self, table: Battle) -> None:
         self.table, self._terrain = table, table.terrain
-        self._going, self._ranges = table.scenario.charts.going, table.scenario.charts.ranges
+        self._going, self._ranges = table.scenario.charts.terrain, table.scenario.charts.ranges
         self._night, self._murky = table.state[t.NIGHT], bool(table.state[t.WEATHER])
 
     @lazy
@@ -115,7 +115,7 @@ class Sight:
         dark = (
             self._night
             and not infrared
-            and not any(area.kind == t.LIT.name for area in self._terrain.at(seen))
+            and not any(area.kind == t.LIT_GROUND.name for area in self._terrain.at(seen))
         )
         obscured = within_cover or (self._murky and not bug)
         if dark and obscured:

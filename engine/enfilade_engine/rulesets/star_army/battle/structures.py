@@ -72,7 +72,7 @@ def raise_structure(
 
 def _entrance(table: Battle, outline: Polygon, owner: str) -> int:
     for area in table.areas.values():
-        if area.kind == t.POSITION.name and area.outline.gap_to(outline) <= TOUCHING:
+        if area.kind == t.DEFENSIVE_POSITION.name and area.outline.gap_to(outline) <= TOUCHING:
             return _face_towards(outline.centre, area.outline.nearest_edge_point(outline.centre))
     return (INWARD[table.sides[owner].edge] + 180) % 360
 

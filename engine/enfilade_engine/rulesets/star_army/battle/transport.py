@@ -45,7 +45,7 @@ from enfilade_engine.rulesets.star_army.scenario import Battle
 def _load(table: Battle, figures: Iterable[Piece]) -> int:
     """A command team and a medic ride with a squad, and take no room from it."""
     return sum(
-        table.units[p.unit][t.FORMATION] != "command" and not model(table, p).medic for p in figures
+        table.units[p.unit][t.ECHELON] != "command" and not model(table, p).medic for p in figures
     )
 
 
@@ -91,7 +91,7 @@ def boarding_orders(act: Activation) -> Iterator[Order]:
         yield some_of(boarders(table.pieces[answer.one("carrier")]))
 
     def board(answer: Answer) -> None:
-        for figure in named_pieces(table, answer.some("figures")):
+        for figure in named_pieces(table, answer.some("pieces")):
             act.fight.finished.add(figure.id)
             _step_aboard(table, figure, table.pieces[answer.one("carrier")])
 
@@ -132,7 +132,7 @@ def _entering_orders(act: Activation) -> Iterator[Order]:
     def enter(answer: Answer) -> Procedure[None]:
         area, figures = (
             table.areas[answer.one("structure")],
-            named_pieces(table, answer.some("figures")),
+            named_pieces(table, answer.some("pieces")),
         )
         doors = {figure.id: doorway(area, figure.at) for figure in figures}
         yield from act.run(
@@ -195,6 +195,6 @@ def dismount_orders(act: Activation) -> Iterator[Order]:
     aboard = [p for p in act.group if p.carrier and is_fit(p) and p.id not in act.fight.finished]
     if aboard and (is_structure(carrier := table.pieces[aboard[0].carrier]) or carrier[t.STOPPED]):
         yield Order(
-            Option(t.DISMOUNT, [some_of(aboard)], rule="SA-094"),
-            lambda answer: get_out(act, named_pieces(table, answer.some("figures"))),
+            Option(t.DISEMBARK, [some_of(aboard)], rule="SA-094"),
+            lambda answer: get_out(act, named_pieces(table, answer.some("pieces"))),
         )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     Option,
     Piece,
     Procedure,
@@ -51,9 +52,9 @@ def roster_of(table: Battle, side: Side) -> list[Unit]:
         (
             unit
             for unit in table.units_of(side.id)
-            if unit[t.ON_ROSTER] and unit[t.FORMATION] in _RANKS
+            if unit[t.ON_ROSTER] and unit[t.ECHELON] in _RANKS
         ),
-        key=lambda unit: unit[t.FORMATION],
+        key=lambda unit: unit[t.ECHELON],
     )
 
 
@@ -108,7 +109,9 @@ def is_lost_to_the_enemy(table: Battle, figure: Piece, winner: str) -> bool:
 def recover_figures(table: Battle, side: Side, winner: str) -> Procedure[list[Piece]]:
     """SA-184. Gives those who do not come back."""
     figures = [table.pieces[key] for unit in roster_of(table, side) for key in unit.pieces]
-    lost = [figure for figure in figures if figure.removed == "dead" or model(table, figure).medic]
+    lost = [
+        figure for figure in figures if figure.removed == "killed" or model(table, figure).medic
+    ]
     prisoners = sorted(
         (p for p in figures if not among(p, lost) and is_lost_to_the_enemy(table, p, winner)),
         key=lambda p: (not p[t.STAR], seniority(p)),
@@ -116,7 +119,7 @@ def recover_figures(table: Battle, side: Side, winner: str) -> Procedure[list[Pi
     for figure in figures:
         wounded = figure[t.STATUS] == OUT_OF_THE_FIGHT
         if (
-            (wounded or figure.removed == "left")
+            (wounded or figure.removed == "routed")
             and not among(figure, (*lost, *prisoners))
             and figure.removed != "cheated-death"
         ):
@@ -135,14 +138,12 @@ def recover_figures(table: Battle, side: Side, winner: str) -> Procedure[list[Pi
     )
     if most := min(held, len(prisoners)):
         options = [
-            Option(
-                t.SELECT, [SomeOf("figures", prisoners, 0, most, default=ids_of(prisoners[:most]))]
-            )
+            Option(CHOOSE, [SomeOf("pieces", prisoners, 0, most, default=ids_of(prisoners[:most]))])
         ]
         answer = yield from ask(
             table, side, "exchange", f"Exchange up to {most} prisoners.", options, rule="SA-184"
         )
-        prisoners = [figure for figure in prisoners if figure.id not in answer.some("figures")]
+        prisoners = [figure for figure in prisoners if figure.id not in answer.some("pieces")]
     return lost + prisoners
 
 
@@ -160,7 +161,7 @@ def recover_vehicles(table: Battle, side: Side, winner: str) -> None:
 
 def _returns(table: Battle, vehicle: Piece, winner: str) -> bool:
     """Only the side that won can recover a disabled vehicle."""
-    fled = vehicle.removed == "left"
+    fled = vehicle.removed == "routed"
     if not fled and not (vehicle.removed == "disabled" and vehicle.side == winner):
         return vehicle.removed not in ("disabled", "destroyed")
     passed = pass_dice(table, "SA-185", "for recovery", vehicle, vehicle[t.REP])
@@ -193,7 +194,7 @@ def _paper_strength(table: Battle, unit: Unit) -> list[str]:
         StarArmyUnit(
             name="",
             squad=unit[t.TROOPS],
-            command="platoon" if unit[t.FORMATION] == "command" else None,
+            command="platoon" if unit[t.ECHELON] == "command" else None,
         )
     )
 
@@ -211,7 +212,7 @@ def replace_losses(table: Battle, side: Side, unit: Unit) -> None:
     )
     if strength >= len(paper):
         return
-    leader = _holder(table, unit, _RANKS[unit[t.FORMATION]][0])
+    leader = _holder(table, unit, _RANKS[unit[t.ECHELON]][0])
     passed = pass_dice(
         table,
         "SA-186",
@@ -259,7 +260,7 @@ def fill_posts(table: Battle, side: Side) -> None:
         table.emit(events.PieceAssigned(seniors[0].id, command.id))
         table.set(seniors[0], t.RANK, PLATOON_LEADER)
     for unit in (command, *squads):
-        for rank in _RANKS[unit[t.FORMATION]]:
+        for rank in _RANKS[unit[t.ECHELON]]:
             if _holder(table, unit, rank):
                 continue
             if rank == SQUAD_LEADER and (assistant := _holder(table, unit, ASSISTANT)):

@@ -49,7 +49,7 @@ class Charts(Plan, frozen=True, kw_only=True):
         default_factory=lambda: dict(ASSETS_AVAILABLE)
     )
     """By mission, for Investment Levels 1, 2, and 3 or more."""
-    going: Mapping[str, Going] = field(default_factory=GOING.copy)
+    terrain: Mapping[str, Going] = field(default_factory=GOING.copy)
     ranges: Ranges = Ranges()
     shooting: Shooting = Shooting()
     melee: Melee = Melee()

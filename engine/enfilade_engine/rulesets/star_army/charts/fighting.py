@@ -28,16 +28,16 @@ class Going(Plan, frozen=True, kw_only=True):
 GOING = {
     "rocks": Going(cover="hard"),
     "woods": Going(cover="soft", slow=True),
-    "marsh": Going(slow=True),
+    "swamp": Going(slow=True),
     "lava": Going(impassable=True),
     "wall": Going(cover="hard", thin=True),
     "scrub": Going(conceals=True),
-    "water": Going(impassable=True, water=True),
+    "deep-water": Going(impassable=True, water=True),
     "road": Going(road=True),
     "track": Going(road=True),
     "building": Going(cover="hard", impassable=True, solid=True),
     "bunker": Going(cover="hard", impassable=True, solid=True),
-    "position": Going(cover="hard"),
+    "defensive-position": Going(cover="hard"),
     "wreck": Going(cover="hard"),
 }
 

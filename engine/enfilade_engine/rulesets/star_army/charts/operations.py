@@ -22,8 +22,8 @@ class Landscape(Plan, frozen=True, kw_only=True):
     )  # fmt: skip
     buildings: Mapping[int, Count] = field(default_factory=lambda: {9: 0, 11: 3})
     """The section rolls that bring half a die of buildings, and how many more."""
-    cluttered: On2D6[_PieceKind] = (*["rocks"] * 6, *["woods"] * 3, "marsh", "lava")
-    closed: On2D6[_PieceKind] = (*["rocks"] * 3, *["woods"] * 4, "marsh", "marsh", "lava", "lava")
+    cluttered: On2D6[_PieceKind] = (*["rocks"] * 6, *["woods"] * 3, "swamp", "lava")
+    closed: On2D6[_PieceKind] = (*["rocks"] * 3, *["woods"] * 4, "swamp", "swamp", "lava", "lava")
     cluttered_pieces: Count = 1
     closed_pieces: Count = 2
     cluttered_gap: Length = 3 * ONE

@@ -150,18 +150,18 @@ def aircraft_acts(fight: Fight, aircraft: Piece) -> Procedure[None]:
             everyone = not aircraft[t.SEATS_FREE] or not any(
                 map(is_figure, fighters(table, aircraft.side))
             )
-            default = Command(t.LIFT_OFF.name if everyone else DONE.name)
+            default = Command(t.TAKE_OFF.name if everyone else DONE.name)
             if (
                 yield from ask(
                     table,
                     aircraft,
-                    "lift-off",
+                    "take-off",
                     "Lift off?",
-                    [Option(t.LIFT_OFF), Option(DONE)],
+                    [Option(t.TAKE_OFF), Option(DONE)],
                     rule="SA-173",
                     default=default,
                 )
-            ).verb is t.LIFT_OFF:
+            ).verb is t.TAKE_OFF:
                 take_off(table, aircraft, "evacuated", "SA-173")
     yield from settle(fight)
 
@@ -198,7 +198,7 @@ def _strafe(fight: Fight, gunship: Piece) -> Procedure[None]:
                 break
         else:
             table.move(gunship, (start, end))
-        table.remove(gunship, "flew-off", "SA-167")
+        table.remove(gunship, "departed", "SA-167")
 
 
 def come_in(fight: Fight, ship: Piece) -> Procedure[None]:
@@ -247,7 +247,7 @@ def _unload(fight: Fight, ship: Piece) -> Procedure[None]:
     """SA-173: four figures, then the rest, and then it leaves."""
     table, aboard = fight.table, fight.table.passengers(ship)
     if not aboard:
-        table.remove(ship, "flew-off", "SA-173")
+        table.remove(ship, "departed", "SA-173")
         return
     leaving = aboard if ship[t.BOARDED] else aboard[: fight.charts.support.dropship_door]
     table.set(ship, t.BOARDED, len(leaving))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     Choice,
     Option,
     Procedure,
@@ -44,7 +45,7 @@ def brief(table: Battle) -> Procedure[None]:
             )
         )
     table.set(enemy, t.TACTICS, tactics)
-    if scenario.generate_terrain or not scenario.terrain:
+    if scenario.random_terrain or not scenario.terrain:
         yield from generate_terrain(table, player if mission == "defend" else enemy)
     roll_conditions(table, mission)
     for side in (player, enemy):
@@ -86,11 +87,11 @@ def _pick_squads(table: Battle, side: Side, count: int) -> Procedure[Sequence[st
     ready = on_call(table, side, "squad")
     if not 0 < count < len(ready):
         return ()
-    slot = SomeOf("squads", ready, count, count, default=tuple(unit.id for unit in ready[:count]))
+    slot = SomeOf("units", ready, count, count, default=tuple(unit.id for unit in ready[:count]))
     answer = yield from ask(
-        table, side, "force", "Choose who goes.", [Option(t.SELECT, [slot])], rule="SA-140"
+        table, side, "force", "Choose who goes.", [Option(CHOOSE, [slot])], rule="SA-140"
     )
-    return answer.some("squads")
+    return answer.some("units")
 
 
 def field_force(table: Battle, side: Side) -> Procedure[list[Unit]]:

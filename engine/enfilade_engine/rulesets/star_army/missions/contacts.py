@@ -240,16 +240,13 @@ class _Contact:
         table.lay(
             Area(
                 id=table.unused_id("area.position"),
-                name=t.POSITION.label,
-                kind=t.POSITION.name,
+                name=t.DEFENSIVE_POSITION.label,
+                kind=t.DEFENSIVE_POSITION.name,
                 outline=rectangle(self.at, length, _POSITION_DEPTH, self.facing),
             )
         )
         line = [
-            figure
-            for unit in units
-            if unit[t.FORMATION] == "squad"
-            for figure in table.members(unit)
+            figure for unit in units if unit[t.ECHELON] == "squad" for figure in table.members(unit)
         ]
         apart = max(ONE + TOUCHING, (length - ONE) // max(1, len(line) - 1))
         for index, figure in enumerate(line):

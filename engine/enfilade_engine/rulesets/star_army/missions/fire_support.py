@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     ONE,
     Area,
     Choice,
@@ -144,7 +145,7 @@ def mortar_mission(fight: Fight, side: Side, victims: Sequence[Piece] = ()) -> P
 
     def check(spot: Point) -> None:
         if section_at(table, spot) not in sections:
-            raise Refusal("no-observer", "Nobody can see an enemy in that section.")
+            raise Refusal("no-sight", "Nobody can see an enemy in that section.")
 
     aim = nearest_to(middle_of(seen), seen).at
     if not victims:
@@ -226,8 +227,8 @@ def bombing_run(fight: Fight, side: Side) -> Procedure[None]:
     struck = [unit.id for unit in units[:limit]]
     if limit < len(units):
         options, default = (
-            [Option(t.SELECT, [SomeOf("units", units, limit, limit)])],
-            Command(t.SELECT.name, {"units": struck}),
+            [Option(CHOOSE, [SomeOf("units", units, limit, limit)])],
+            Command(CHOOSE.name, {"units": struck}),
         )
         answer = yield from ask(
             table,

@@ -36,7 +36,7 @@ _NO_ATTACHMENT, _FOR_A_SQUAD, _FOR_AN_ASSET = (
 def formations_of(table: Battle, side: str, formation: str) -> list[Unit]:
     """Hidden ones are left out, since whatever joined them would give them away."""
     return [
-        unit for unit in table.units_of(side) if unit[t.FORMATION] == formation and not unit.hidden
+        unit for unit in table.units_of(side) if unit[t.ECHELON] == formation and not unit.hidden
     ]
 
 
@@ -184,7 +184,7 @@ def bring_squads(
         if due and platoon[t.ASSETS_ISSUED] < rules.platoon_assets:
             table.add(platoon, t.ASSETS_ISSUED)
             yield from give_asset(table, squad)
-    roll_for_medics(table, side, [unit for unit in arrivals if unit[t.FORMATION] == "squad"])
+    roll_for_medics(table, side, [unit for unit in arrivals if unit[t.ECHELON] == "squad"])
     return arrivals
 
 

@@ -104,7 +104,7 @@ class InfantryTactics(Tactics):
             else [
                 foe
                 for foe in self.enemies
-                if any(area.kind == t.POSITION.name for area in table.terrain.at(foe.at))
+                if any(area.kind == t.DEFENSIVE_POSITION.name for area in table.terrain.at(foe.at))
             ]
         )
         reach = self.act.fight.charts.ranges.charge
@@ -179,7 +179,9 @@ class InfantryTactics(Tactics):
         passed = self._roll(
             "SA-150", in_cover=2 * len(self._exposed(act.able, target)) < len(act.able)
         )
-        dug_in = any(area.kind == t.POSITION.name for area in self.table.terrain.at(self.leader.at))
+        dug_in = any(
+            area.kind == t.DEFENSIVE_POSITION.name for area in self.table.terrain.at(self.leader.at)
+        )
         if not dug_in and (flank := self._flank_of_the_line()):
             yield from act.head_for(act.movers, flank)
         elif passed == MOST_PASSES and self._has_odds(target) and not dug_in:
@@ -196,7 +198,8 @@ class InfantryTactics(Tactics):
         lines = [
             area
             for area in table.areas.values()
-            if area.kind == t.POSITION.name and any(area.outline.contains(p.at) for p in friends)
+            if area.kind == t.DEFENSIVE_POSITION.name
+            and any(area.outline.contains(p.at) for p in friends)
         ]
         if not lines or any(
             gap_to_outline(self.leader, line.outline) <= 2 * self.rules.spacing for line in lines

@@ -96,7 +96,7 @@ def _ride(table: Battle, side: Side, infantry: Sequence[Unit], means: str) -> li
         for name in (f"{fleet}-{_HULLS[means]}", f"pdf-{_HULLS[means]}")
         if name in table.scenario.profiles
     )
-    squads = [unit for unit in infantry if unit[t.FORMATION] != "command"] or infantry[:1]
+    squads = [unit for unit in infantry if unit[t.ECHELON] != "command"] or infantry[:1]
     vehicles = [
         call_up_vehicle(table, new_unit(table, side.id, means, "vehicles"), profile) for _ in squads
     ]

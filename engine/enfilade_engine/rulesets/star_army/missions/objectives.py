@@ -79,7 +79,7 @@ def leave_by(act: Activation, pieces: Sequence[Piece], edge: str) -> Procedure[N
             take_off(
                 table,
                 piece,
-                "withdrew" if edge == table.sides[piece.side].edge else "exited",
+                "withdrawn" if edge == table.sides[piece.side].edge else "exited",
                 "SA-180",
             )
     act.fight.halted.update(ids_of(pieces))
@@ -118,7 +118,7 @@ def note_reconnaissance(
 def leaders_gone_home(table: Battle) -> int:
     side = mission_sides(table)[0].id
     return sum(
-        p.side == side and p.removed in ("withdrew", "evacuated") and is_figure(p) and _leads(p)
+        p.side == side and p.removed in ("withdrawn", "evacuated") and is_figure(p) and _leads(p)
         for p in table.pieces.values()
     )
 
@@ -187,4 +187,4 @@ def mission_orders(act: Activation) -> Iterator[Order]:
 
 
 def _leave(act: Activation, edge: str, answer: Answer) -> Procedure[None]:
-    return leave_by(act, named_pieces(act.table, answer.some("figures")), edge)
+    return leave_by(act, named_pieces(act.table, answer.some("pieces")), edge)

@@ -155,7 +155,7 @@ def _spider_hole(fight: Fight, enemy: Side, group: Sequence[Piece]) -> Procedure
             Area(
                 id=table.unused_id("area.position"),
                 name="Spider hole",
-                kind=t.POSITION.name,
+                kind=t.DEFENSIVE_POSITION.name,
                 outline=disc(figure.at, ONE // 2 + 100, 6),
             )
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     Answer,
     Option,
     Piece,
@@ -44,7 +45,7 @@ def mask_forces(table: Battle, side: Side, units: Sequence[Unit]) -> Procedure[N
 
     prompt = "Assign units to PEFs. Any left over go with the last."
     answer = yield from ask(
-        table, side, "secret-forces", prompt, [Option(t.SELECT, slots)], rule="SA-133", secret=True
+        table, side, "secret-forces", prompt, [Option(CHOOSE, slots)], rule="SA-133", secret=True
     )
     shares = [*answer.arguments.values()]
     shares.append(tuple(unit.id for unit in units if not any(unit.id in share for share in shares)))

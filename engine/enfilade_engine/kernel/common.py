@@ -1,0 +1,57 @@
+"""Verbs, terrain kinds and traits that several books have, so that each has one stored name.
+
+A ruleset adopts one by naming it among its own terms: `MOVE = common.MOVE`. Where the book has its
+own word or height for it, `dataclasses.replace` changes the label or the level, never the name.
+"""
+
+from enfilade_engine.kernel.vocabulary import Names, TerrainKind, Trait, Verb, marker
+
+ACTIVATE = Verb("activate", "Activate", "select")
+ASSAULT = Verb("assault", "Assault", "assault")
+BOARD = Verb("board", "Board", "transport")
+CLEAR_MINES = Verb("clear-mines", "Clear mines", "support")
+COUNTER_BATTERY = Verb("counter-battery", "Counter-battery fire", "attack")
+DISEMBARK = Verb("disembark", "Disembark", "transport")
+ENTER = Verb("enter", "Enter a structure", "transport")
+EXIT = Verb("exit", "Leave by the table edge", "move")
+FIRE = Verb("fire", "Fire", "attack")
+FLY_IN = Verb("fly-in", "Fly onto the table", "move")
+LAND = Verb("land", "Land", "deploy")
+LAY_SMOKE = Verb("lay-smoke", "Lay smoke", "prepare")
+MOVE = Verb("move", "Move", "move")
+PLACE_MINEFIELD = Verb("place-minefield", "Place a minefield", "deploy")
+RALLY = Verb("rally", "Rally", "recover")
+REVEAL = Verb("reveal", "Reveal", "prepare")
+TAKE_LOSSES = Verb("take-losses", "Take losses", "select")
+TAKE_OFF = Verb("take-off", "Take off", "transport")
+TURN = Verb("turn", "Turn", "prepare")
+
+BRIDGE = TerrainKind("bridge", "Bridge", "road")
+BUILDING = TerrainKind("building", "Building", "building")
+BUNKER = TerrainKind("bunker", "Bunker", "building")
+DEEP_WATER = TerrainKind("deep-water", "Deep water", "water")
+HEAVY_WOODS = TerrainKind("heavy-woods", "Heavy woods", "vegetation", level=1)
+HILL = TerrainKind("hill", "Hill", "hill", level=1)
+LIGHT_WOODS = TerrainKind("light-woods", "Light woods", "vegetation", level=1)
+MINEFIELD = TerrainKind("minefield", "Minefield", "hazard")
+RIDGE = TerrainKind("ridge", "Ridge", "hill", level=1)
+ROAD = TerrainKind("road", "Road", "road")
+ROUGH_GROUND = TerrainKind("rough-ground", "Rough ground", "rough")
+SCRUB = TerrainKind("scrub", "Scrub", "vegetation")
+SMOKE = TerrainKind("smoke", "Smoke", "smoke", level=1)
+SNOW = TerrainKind("snow", "Snow", "rough")
+SWAMP = TerrainKind("swamp", "Swamp", "rough")
+TRACK = TerrainKind("track", "Track", "road")
+URBAN = TerrainKind("urban", "Urban area", "building", level=1)
+WALL = TerrainKind("wall", "Wall", "wall")
+WOODS = TerrainKind("woods", "Woods", "vegetation")
+WRECK = TerrainKind("wreck", "Wreck", "rough")
+
+ACTIVATED = marker("activated", "Activated")
+FIRED = marker("fired", "Has fired")
+IMMOBILISED = marker("immobilised", "Immobilised")
+OFF_TABLE = Trait[bool]("off-table", "Off the table", False)
+SPENT = Trait[int]("spent", "Movement spent", 0, "length")
+SUPPRESSED = marker("suppressed", "Suppressed")
+TURN_ORDER = Trait[Names]("turn-order", "Turn order", (), "internal")
+WEAPONS_FIRED = Trait[Names]("weapons-fired", "Weapons fired", ())
