@@ -164,6 +164,34 @@ def test_a_bot_consents_to_nothing_in_a_match(client):
     assert refusal(match(client, bots={"blue": "random"})["red"].agree_draw)[1] == "no-consent"
 
 
+@pytest.mark.parametrize(
+    ("trait", "value", "allowed"),
+    [
+        (
+            "status",
+            {"text": "nonsense"},
+            "be 'stunned', 'out-of-the-fight', 'patched-up' or cleared",
+        ),
+        ("grenade", {"text": "ready"}, "only be cleared"),
+        ("melee", {"number": 1}, "only be cleared"),
+        ("rep", {"number": -1}, "be from 0 to 1000"),
+    ],
+)
+def test_a_referee_sets_a_trait_only_to_what_the_rules_understand(client, trait, value, allowed):
+    created = client.create_game("star-army/starter", seed=1)
+    referee = client.game(created.game.id, created.tokens["referee"])
+    figure = referee.state().pieces[0].id
+
+    def correct(trait, value):
+        fix = {"subject": figure, "trait": trait, "value": value}
+        referee.correct([games_pb2.Correction(set_trait=fix)], "misread die")
+
+    with pytest.raises(ServiceError, match=f"{trait}' can {allowed}"):
+        correct(trait, value)
+    correct("status", {"text": "out-of-the-fight"})
+    assert referee.state().pieces[0].traits["status"].text == "out-of-the-fight"
+
+
 def test_a_referee_answers_corrects_undoes_and_awards_and_the_replay_verifies(client):
     holders, mover, _ = after_a_roll(client, referee="Judge")
     referee = holders["referee"]

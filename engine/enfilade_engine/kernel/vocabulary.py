@@ -1,6 +1,6 @@
 """The typed names through which a ruleset reads state, and which tell a frontend how to show it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Generic, Literal, TypeVar
@@ -19,6 +19,7 @@ TerrainRole = Literal[
     "smoke", "hazard", "objective", "zone",
 ]  # fmt: skip
 PieceRole = Literal["infantry", "vehicle", "aircraft", "artillery", "structure", "marker"]
+COUNTS = range(1001)
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,21 @@ class Trait(Generic[V]):
     default: V
     role: TraitRole = "detail"
     secret: bool = False
+    settable: Sequence[V] = ()
+    """What a referee may set a marker or counter to, besides clearing it."""
+
+    def __post_init__(self) -> None:
+        if self.role in ("counter", "length") and type(self.default) is not int:
+            raise ValueError(f"{self.name!r} is a {self.role}, so it must hold a whole number")
 
 
-def marker(name: str, label: str, *, secret: bool = False) -> Trait[bool]:
-    return Trait(name, label, False, "marker", secret)
+def marker(name: str, label: str, *, secret: bool = False, settable: bool = True) -> Trait[bool]:
+    """A referee may set it on anything, unless it makes sense only beside other state."""
+    return Trait(name, label, False, "marker", secret, (True,) * settable)
 
 
-def counter(name: str, label: str, *, secret: bool = False) -> Trait[int]:
-    return Trait(name, label, 0, "counter", secret)
+def counter(name: str, label: str, *, secret: bool = False, settable: bool = True) -> Trait[int]:
+    return Trait(name, label, 0, "counter", secret, COUNTS if settable else ())
 
 
 @dataclass(frozen=True, slots=True)

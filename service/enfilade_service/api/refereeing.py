@@ -1,5 +1,7 @@
 """What only a referee can do. Each act is logged with its reason."""
 
+from collections.abc import Sequence
+
 from enfilade.v1 import games_pb2 as pb
 from enfilade.v1 import referee_pb2 as rpc
 from enfilade_engine import Game, Refusal, Result
@@ -78,9 +80,15 @@ def _trait(game: Game, correction: pb.Correction) -> events.TraitSet:
     trait, value = known[message.trait], value_from(message.value)
     if value is not None and type(value) is not type(trait.default):
         raise Refusal("wrong-type", f"{trait.name!r} takes a value such as {trait.default!r}.")
-    if isinstance(value, int) and abs(value) > 1000:
-        raise Refusal("out-of-bounds", "A counter lies within 1000 of zero.")
+    if value not in (None, trait.default) and value not in trait.settable:
+        raise Refusal("out-of-bounds", f"{trait.name!r} can {_settings(trait.settable)}.")
     if game.state.find(message.subject) is None:
         raise Refusal("no-such-entity", f"There is no {message.subject[:100]!r} to correct.")
     stored = None if value == trait.default else value
     return events.TraitSet(message.subject, trait.name, stored, trait.secret)
+
+
+def _settings(settable: Sequence[object]) -> str:
+    if isinstance(settable, range):
+        return f"be from {settable[0]} to {settable[-1]}"
+    return f"be {', '.join(map(repr, settable))} or cleared" if settable else "only be cleared"

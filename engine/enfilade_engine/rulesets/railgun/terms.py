@@ -29,7 +29,7 @@ STARTED_AT = Trait[Names]("started-at", "Where it was seen to start", (), "inter
 MODE_FIXED = Trait[bool]("mode-fixed", "Has chosen its mode", False, "internal")
 FINISHED = marker("finished", "Has finished moving")
 STRATEGIC = marker("strategic", "Strategic move")
-HIGH = marker("high", "High mode")
+HIGH = marker("high", "High mode", settable=False)
 GUARDING = marker("guarding", "Entering point defence mode")
 POINT_DEFENCE = marker("point-defence", "Point defence mode")
 STRAGGLING = marker("straggling", "Must rejoin its unit")

@@ -30,6 +30,7 @@ from enfilade_engine.rulesets.sol_prime.stands import (
     has_command_centre,
     kind,
     platoon_of,
+    profile,
     technology_lead,
 )
 from enfilade_engine.rulesets.sol_prime.targeting import is_ahead
@@ -38,7 +39,7 @@ from enfilade_engine.rulesets.sol_prime.targeting import is_ahead
 def is_loaded(table: Battle, gun: Piece) -> bool:
     """SP-66."""
     emplaced = gun.on_table or (platoon_of(table, gun)[t.OFF_TABLE] and not gun.removed)
-    return gun[t.AMMUNITION] > 0 and emplaced
+    return gun[t.AMMUNITION] > 0 and emplaced and profile(table, gun).ordnance is not None
 
 
 def emplacement(table: Battle, gun: Piece) -> Point:

@@ -202,7 +202,9 @@ class _Flight:
         ):
             return None
         carried = (charts.weapons[mount.weapon] for mount in profile(table, plane).mounts)
-        reach = max(weapon.range for weapon in carried if weapon.action == _BOMB)
+        reach = max((weapon.range for weapon in carried if weapon.action == _BOMB), default=None)
+        if reach is None:
+            return None
 
         def check(at: Point) -> None:
             if not is_ahead(table, plane, at):
