@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enfilade_engine import kernel as k
+from enfilade_engine.kernel.geometry.points import nearest_on_segment
+from enfilade_engine.kernel.quantities import FARTHEST
 from enfilade_engine.testing import at
 
 points = st.builds(k.Point, st.integers(0, 40_000), st.integers(0, 40_000))
@@ -169,3 +171,31 @@ def test_a_path_is_cut_into_steps_that_join_up():
         (at(1.5, 0.5), at(1.5, 1)),
     ]
     assert k.first_where((at(0, 0), at(9, 0)), lambda point: point.x >= 4321, 1000) == 4321
+
+
+farthest = st.integers(-FARTHEST, FARTHEST)
+far_points = st.builds(k.Point, farthest, farthest)
+
+
+@given(far_points, far_points, far_points)
+def test_the_nearest_point_of_a_segment_is_exact_at_the_largest_coordinates(point, a, b):
+    """Compiled, a product of three such lengths would overflow."""
+    dx, dy = b.x - a.x, b.y - a.y
+    share = Fraction((point.x - a.x) * dx + (point.y - a.y) * dy, dx * dx + dy * dy or 1)
+    share = min(1, max(0, share))
+    nearest = nearest_on_segment(point, a, b)
+    assert abs(nearest.x - a.x - share * dx) <= Fraction(1, 2)
+    assert abs(nearest.y - a.y - share * dy) <= Fraction(1, 2)
+
+
+def test_a_line_is_cut_exactly_on_the_largest_table():
+    block = k.box(3_000_000, 0, 3_000_000, 10_000_000)
+    assert block.spans(k.Point(0, 0), k.Point(6_000_000, 8_000_000)) == [(5_000_000, 10_000_000)]
+
+
+@given(st.integers(0, 50), points, points)
+def test_the_spatial_index_misses_nothing(seed, a, b):
+    land = random_terrain(seed)
+    crossed = [(one, *span) for one in land.areas for span in one.outline.spans(a, b)]
+    assert list(land.along(a, b)) == crossed
+    assert list(land.at(a)) == [one for one in land.areas if one.outline.contains(a)]

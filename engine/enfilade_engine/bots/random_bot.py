@@ -31,10 +31,14 @@ _USUAL_APPETITE = 5
 
 
 def random_bot(situation: Situation) -> Command:
-    options = situation.decision.options
+    # Drawing again when an option proves not to be on offer is as fair as finding them all first.
+    options = situation.decision.candidates
     weights = [4 * _APPETITE.get(option.verb.role, _USUAL_APPETITE) for option in options]
     for _ in range(_ATTEMPTS):
         (index,) = situation.random.choices(range(len(options)), weights)
+        while not options[index].is_offered:
+            weights[index] = 0
+            (index,) = situation.random.choices(range(len(options)), weights)
         try:
             return random_command(situation, options[index])
         except Refusal:

@@ -61,7 +61,7 @@ class Situation:
 
     @lazy
     def random(self) -> Random:
-        return Random(self._game.stream_seed(self.decision.seat))
+        return Random(self._game._stream_seed(self.decision.seat))
 
 
 Bot = Callable[[Situation], Command]

@@ -1,6 +1,7 @@
 """How rule code puts a choice to a seat."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
 from enfilade_engine.kernel.decisions import Answer, Command, Decision, Option, Procedure
@@ -26,7 +27,8 @@ def seat_for(table: Table[Scenario], owner: Entity) -> str:
     unit = table.units[owner.unit] if isinstance(owner, Piece) else owner
     if isinstance(unit, Unit) and unit.seat:
         return unit.seat
-    return next(iter(table.sides[owner.side].seats), "")
+    seats = table.sides[owner.side].seats
+    return seats[0] if seats else ""
 
 
 def ask(
@@ -49,10 +51,9 @@ def ask(
     asking would tell them something.
     """
     seat = seat_for(table, owner)
-    fallback = default or Command(options[-1].verb.name)
-    reasons = {verb.name: why for verb, why in barred.items()} if barred else None
+    fallback = default or partial(_last_of, options)
     decision = Decision(
-        kind, owner.side, seat, prompt, options, fallback, rule, owner.id, trigger, reasons
+        kind, owner.side, seat, prompt, options, fallback, rule, owner.id, trigger, barred
     )
     if not seat or (not secret and _is_forced(options)):
         return decision.accept(decision.default)
@@ -62,6 +63,10 @@ def ask(
         asked.audience = (owner.side,)
     table.emit(asked)
     return (yield decision)
+
+
+def _last_of(options: Sequence[Option]) -> Command:
+    return Command(next(option for option in reversed(options) if option.is_offered).verb.name)
 
 
 def ask_or_done(
@@ -131,7 +136,7 @@ def offer_reaction(
     With no options nobody is asked, unless having none is itself a `secret`.
     """
     side, seat = table.sides[owner.side], seat_for(table, owner)
-    if not (options or secret) or _declines(table, side, seat, kind):
+    if _declines(table, side, seat, kind) or not (secret or any(o.is_offered for o in options)):
         return None
     decline = Option(DECLINE, [OneOf("until", _HOW_LONG, label="For how long", default="now")])
     answer = yield from ask(
@@ -153,7 +158,13 @@ def _marks(table: Table[Scenario], seat: str, kind: str) -> dict[str, str]:
 
 
 def _is_forced(options: Sequence[Option]) -> bool:
-    if len(options) > 1 or callable(slots := options[0].slots):
+    offered = [option for option in options if option.when is None]
+    for option in options:
+        if len(offered) > 1:
+            return False
+        if option.when is not None and option.is_offered:
+            offered.append(option)
+    if len(offered) > 1 or callable(slots := offered[0].slots):
         return False
     return all(
         (isinstance(slot, OneOf) and len(slot.choices) == 1)

@@ -52,9 +52,7 @@ class Answer:
 
     @property
     def command(self) -> Command:
-        # Shares are the one kind of argument that could be changed in place.
-        arguments = {k: v.copy() if type(v) is dict else v for k, v in self.arguments.items()}
-        return Command(self.verb.name, arguments)
+        return Command(self.verb.name, self.arguments)
 
 
 Procedure = Generator["Decision", Answer, T]
@@ -73,6 +71,10 @@ class Estimate:
     summary: str = ""
 
 
+def _never() -> bool:
+    return False
+
+
 @dataclass(slots=True)
 class Option:
     """A verb and its slots. No two options of a decision share a verb.
@@ -82,6 +84,9 @@ class Option:
 
     `trial` runs the attack or test that the command leads to on another table, which holds a copy
     of the seat's view. It is how odds are computed, so it must look entities up on that table.
+
+    With `when`, it is on offer only if that gives something true. It is called once, and only if
+    somebody needs to know, which spares a costly search when the seat does something else.
     """
 
     verb: Verb
@@ -92,6 +97,13 @@ class Option:
     check: Callable[[Answer], object] | None = None
     estimate: Callable[[Answer], Estimate] | None = None
     trial: Callable[[Any, Answer], object] | None = None
+    when: Callable[[], object] | None = None
+
+    @property
+    def is_offered(self) -> bool:
+        if self.when is not None:
+            self.when = None if self.when() else _never
+        return self.when is None
 
     def slots_for(self, answer: Answer) -> Iterable[Slot]:
         return self.slots(answer) if callable(self.slots) else self.slots
@@ -119,14 +131,19 @@ class Decision:
     side: str
     seat: str
     prompt: str
-    options: Sequence[Option]
+    candidates: Sequence[Option]
+    """The options, and those that may prove not to be on offer."""
     fallback: Command | Callable[[], Command]
     rule: str = ""
     subject: str = ""
     trigger: Trigger | None = None
-    barred: Mapping[str, Refusal] | None = None
+    barred: Mapping[Verb, Refusal] | None = None
     """Why verbs that a player might expect are not on offer."""
     _composed: Answer | None = field(default=None, init=False, repr=False, compare=False)
+
+    @property
+    def options(self) -> list[Option]:
+        return [option for option in self.candidates if option.is_offered]
 
     @property
     def default(self) -> Command:
@@ -134,11 +151,13 @@ class Decision:
         return self.fallback() if callable(self.fallback) else self.fallback
 
     def option(self, verb: str) -> Option:
-        for option in self.options:
-            if option.verb.name == verb:
+        for option in self.candidates:
+            if option.verb.name == verb and option.is_offered:
                 return option
-        if self.barred and verb in self.barred:
-            raise self.barred[verb]
+        for expected, why in (self.barred or {}).items():
+            if expected.name == verb:
+                # A new one each time: the original would keep every traceback alive.
+                raise Refusal(why.code, why.message, why.rule)
         offered = suggestion(verb, (option.verb.name for option in self.options))
         raise Refusal("not-offered", f"{verb[:100]!r} is not an option now. {offered}", self.rule)
 
@@ -152,9 +171,11 @@ class Decision:
             answer.arguments[slot.name] = slot.accept(argument_for(slot))
         if option.check:
             option.check(answer)
-        if any(option is offered for offered in self.options):
+        if any(option is offered for offered in self.candidates) and option.is_offered:
             self._composed = answer
-        return answer.command
+        # A copy, so that altering the command cannot alter what was checked.
+        arguments = {k: v.copy() if type(v) is dict else v for k, v in answer.arguments.items()}
+        return Command(option.verb.name, arguments)
 
     def accept(self, command: Command) -> Answer:
         known, self._composed = self._composed, None

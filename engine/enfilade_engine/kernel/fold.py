@@ -150,7 +150,8 @@ def _conceal(state: State, event: e.Concealed) -> None:
 
 @_applies(e.TraitSet)
 def _set_trait(state: State, event: e.TraitSet) -> None:
-    entity = state.pieces.get(event.subject) or state.find(event.subject)
+    subject = event.subject
+    entity = state.pieces.get(subject) or state.units.get(subject) or state.find(subject)
     if entity is None:
         raise KeyError(event.subject)
     values = (entity.secrets if event.secret else entity.traits).copy()

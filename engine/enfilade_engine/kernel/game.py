@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
 from itertools import takewhile
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 import msgspec
 
@@ -31,6 +31,16 @@ from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.running import Run, last_checkpoint, same_facts
 from enfilade_engine.kernel.state import REFEREE, State
 from enfilade_engine.kernel.table import Table
+
+
+class Display(TypedDict, total=False):
+    """The fields of a `Setup` that the rules never read."""
+
+    title: str
+    mode: Literal["sandbox", "match"]
+    players: dict[str, str]
+    bots: dict[str, str]
+    labels: dict[str, str]
 
 
 class Game:
@@ -58,9 +68,9 @@ class Game:
         secret: bytes,
         *,
         dice: Dice | None = None,
-        **display: Any,
+        **display: Unpack[Display],
     ) -> "Game":
-        """A game that has rolled nothing and awaits `start`. `display` fills in its `Setup`."""
+        """A game that has rolled nothing and awaits `start`."""
         stored = msgspec.json.decode(msgspec.json.encode(scenario))
         setup = Setup(ruleset.name, commitment_to(secret), stored, **display)
         size, title = scenario.table, scenario.title
@@ -126,6 +136,8 @@ class Game:
     @property
     def decision(self) -> Decision | None:
         """None before the start and after the end."""
+        if self._run and not self._resync:
+            return self._run.decision
         return self._live().decision if self.started and not self.result else None
 
     @property
@@ -138,7 +150,7 @@ class Game:
         """The live table, for tests that arrange a position."""
         return self._live().table
 
-    def stream_seed(self, seat: str) -> int:
+    def _stream_seed(self, seat: str) -> int:
         """Seeds a bot's own chance from the key, its seat and the position; it betrays no die."""
         message = f"{seat}/{self.state.decisions_asked}".encode()
         digest = blake2b(message, key=self._key, digest_size=16, person=b"enfilade-bot")
@@ -181,9 +193,9 @@ class Game:
 
     def pending(self) -> Decision:
         """The decision, or a refusal that says why there is none."""
-        self._require_unfinished()
         if decision := self.decision:
             return decision
+        self._require_unfinished()
         if not self.started:
             raise Refusal("not-started", "The game has not started.")
         raise Refusal("rules-changed", "Today's rules end the game here. Undo, or concede.")

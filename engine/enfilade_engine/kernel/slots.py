@@ -81,7 +81,7 @@ class _Choosing(Slot):
 
     @property
     def values(self) -> list[str]:
-        return [c if isinstance(c, str) else value_of(c) for c in self.choices]
+        return [c.id if isinstance(c, Entity) else value_of(c) for c in self.choices]
 
     def _require_offered(self, chosen: Sequence[str]) -> None:
         values = self.values

@@ -17,7 +17,6 @@ from enfilade_engine.kernel.fold import APPLY
 from enfilade_engine.kernel.geometry.paths import final_heading
 from enfilade_engine.kernel.geometry.polygons import Polygon, box
 from enfilade_engine.kernel.geometry.shapes import Path, Point
-from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.kernel.plans import Scenario
 from enfilade_engine.kernel.state import State
 from enfilade_engine.kernel.terrain import Terrain
@@ -26,7 +25,7 @@ from enfilade_engine.kernel.vocabulary import Trait, V, Value
 S_co = TypeVar("S_co", bound=Scenario, covariant=True)
 _CHANGES_TERRAIN = {e.TableLaid, e.TableCleared, e.AreaLaid, e.AreaLifted}
 _CHANGES_WHO_STANDS = {
-    e.TableCleared, e.UnitAssigned, e.UnitDisbanded, e.PieceAdded, e.PieceAssigned, e.PiecePlaced,
+    e.UnitAssigned, e.UnitDisbanded, e.PieceAdded, e.PieceAssigned, e.PiecePlaced,
     e.PieceCarried, e.PieceRemoved, e.Revealed, e.Concealed,
 }  # fmt: skip
 _INTRODUCES = {e.UnitFormed: "unit", e.PieceAdded: "piece", e.AreaLaid: "area"}
@@ -51,16 +50,19 @@ class Table(Generic[S_co]):
         self.emitted: list[e.AnyEvent] = []
         self.current_action = 0
         self._audience: tuple[str, ...] | None = None
+        self.terrain = self._public_terrain()
+        """The areas that everybody can see."""
+        self._known_of_terrain: dict[object, object] = {}
+        self._known_of_pieces: dict[object, object] = {}
+        self._known_of_each: dict[str, tuple[Piece, dict[object, object]]] = {}
         self._listed: dict[tuple[str, str | None], list[Piece]] = {}
         entities = (*self.units.values(), *self.pieces.values(), *self.areas.values())
         self._may_hide = any(entity.hidden for entity in entities)
 
     # Reading
 
-    @lazy
-    def terrain(self) -> Terrain:
-        """The areas that everybody can see."""
-        public = (area for area in self.areas.values() if not area.hidden)
+    def _public_terrain(self) -> Terrain:
+        public = [area for area in self.areas.values() if not area.hidden]
         return Terrain(self.state.width, self.state.depth, public)
 
     @property
@@ -68,7 +70,10 @@ class Table(Generic[S_co]):
         return box(0, 0, self.state.width, self.state.depth)
 
     def opponent(self, side: str) -> Side:
-        return next(other for other in self.sides.values() if other.id != side)
+        for other in self.sides.values():
+            if other.id != side:
+                return other
+        raise LookupError(f"{side} has no opponent")
 
     def units_of(self, side: str) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.side == side]
@@ -113,7 +118,9 @@ class Table(Generic[S_co]):
         return found.copy()
 
     def passengers(self, carrier: Piece) -> list[Piece]:
-        return [piece for piece in self.pieces.values() if piece.carrier == carrier.id]
+        if (aboard := self._listed.get(("aboard", None))) is None:
+            aboard = self._listed["aboard", None] = [p for p in self.pieces.values() if p.carrier]
+        return [piece for piece in aboard if piece.carrier == carrier.id] if aboard else []
 
     def unused_id(self, stem: str) -> str:
         """Give hidden entities a stem of their own, or the number would betray how many exist."""
@@ -136,13 +143,25 @@ class Table(Generic[S_co]):
                 self._restrict(event, self.state.find(subject))
         APPLY[kind](self.state, event)
         self.emitted.append(event)
-        if kind in _CHANGES_WHO_STANDS:
-            self._listed.clear()
-        if kind in _CHANGES_TERRAIN:
+        if type(event) is e.TraitSet:
+            self._known_of_each.pop(event.subject, None)
+        elif type(event) is e.PieceMoved:
+            self._known_of_each.pop(event.piece, None)
+            self._known_of_pieces.clear()
+        elif kind in _CHANGES_TERRAIN:
             self._forget_terrain()
+        elif kind in _CHANGES_WHO_STANDS:
+            self._forget_pieces()
+
+    def _forget_pieces(self) -> None:
+        self._known_of_each.clear()
+        self._known_of_pieces.clear()
+        self._listed.clear()
 
     def _forget_terrain(self) -> None:
-        self.__dict__.pop("terrain", None)
+        self.terrain = self._public_terrain()
+        self._known_of_terrain.clear()
+        self._forget_pieces()
 
     def _restrict(self, event: e.Event, entity: Entity | None) -> None:
         if entity and entity.hidden:
@@ -173,7 +192,8 @@ class Table(Generic[S_co]):
 
     def set(self, subject: Entity, trait: Trait[V], value: V) -> None:
         """The game's own traits have `table.state` as their subject."""
-        if subject[trait] != value:
+        values = subject.secrets if trait.secret else subject.traits
+        if values.get(trait.name, trait.default) != value:
             stored = None if value == trait.default else value
             event = e.TraitSet(subject.id, trait.name, stored, trait.secret)
             if trait.secret:
@@ -184,8 +204,11 @@ class Table(Generic[S_co]):
         self.set(subject, trait, subject[trait] + amount)
 
     def clear(self, subjects: Entity | Iterable[Entity], *cleared: Trait[Any]) -> None:
+        names = {trait.name for trait in cleared}
         for subject in [subjects] if isinstance(subjects, Entity) else subjects:
-            for trait in cleared if subject.traits or subject.secrets else ():
+            if names.isdisjoint(subject.traits) and names.isdisjoint(subject.secrets):
+                continue
+            for trait in cleared:
                 if trait.name in subject.traits or trait.name in subject.secrets:
                     self.set(subject, trait, trait.default)
 
@@ -228,8 +251,6 @@ class Table(Generic[S_co]):
         owners = [self.units[piece.unit] for piece in pieces]
         units = {u.id: u for u in (*entities, *owners) if isinstance(u, Unit) and u.hidden}
         areas = [area for area in entities if isinstance(area, Area) and area.hidden]
-        if areas:
-            self._forget_terrain()
         if units or pieces or areas:
             self.emit(
                 e.Revealed(
@@ -238,14 +259,16 @@ class Table(Generic[S_co]):
                     tuple(replace(area, hidden=False, secrets={}) for area in areas),
                 )
             )
+        if areas:
+            self._forget_terrain()
 
     def conceal(self, *entities: Unit | Piece | Area) -> None:
         """A unit takes its pieces with it."""
         if subjects := [entity.id for entity in self._with_pieces(entities) if not entity.hidden]:
             self._may_hide = True
+            self.emit(e.Concealed(tuple(subjects)))
             if any(subject in self.areas for subject in subjects):
                 self._forget_terrain()
-            self.emit(e.Concealed(tuple(subjects)))
 
     def _with_pieces(self, entities: tuple[Unit | Piece | Area, ...]) -> Iterable[Entity]:
         pieces = [

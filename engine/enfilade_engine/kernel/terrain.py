@@ -64,9 +64,16 @@ class Terrain:
     def __init__(self, width: int, depth: int, areas: Iterable[Area]) -> None:
         self.width, self.depth = width, depth
         self.areas = tuple(areas)
-        self._grid = Grid([area.outline.ring for area in self.areas], max(width, depth))
+        self._index: Grid | None = None
         self._lines: dict[tuple[int, int, int, int], Line] = {}
         self._sets: dict[int, tuple[Area, ...]] = {0: ()}
+
+    @property
+    def _grid(self) -> Grid:
+        if self._index is None:
+            rings = [area.outline._ring for area in self.areas]
+            self._index = Grid(rings, max(self.width, self.depth))
+        return self._index
 
     def holds(self, point: Point, margin: int = 0) -> bool:
         """Whether the point is on the table, and at least `margin` from its edges."""
@@ -80,22 +87,22 @@ class Terrain:
 
     def near(self, point: Point, reach: int) -> list[Area]:
         """The areas whose bounds come within `reach` of the point along each axis."""
-        return [self.areas[number] for number in self.numbers_near(point, reach)]
+        return [self.areas[number] for number in self._numbers_near(point, reach)]
 
-    def numbers_near(self, point: Point, reach: int) -> list[int]:
+    def _numbers_near(self, point: Point, reach: int) -> list[int]:
         x, y = point.x, point.y
         return self._grid.near(x - reach, y - reach, x + reach, y + reach)
 
     def at(self, point: Point) -> tuple[Area, ...]:
-        return self.areas_in(self.bits_at(point))
+        return self._areas_in(self._bits_at(point))
 
-    def bits_at(self, point: Point) -> int:
+    def _bits_at(self, point: Point) -> int:
         bits = 0
         for number in self._grid.at(point.x, point.y):
             bits |= 1 << number
         return bits
 
-    def areas_in(self, bits: int) -> tuple[Area, ...]:
+    def _areas_in(self, bits: int) -> tuple[Area, ...]:
         areas = self._sets.get(bits)
         if areas is None:
             areas = self._sets[bits] = tuple(
@@ -111,7 +118,7 @@ class Terrain:
         levels = [area.level for area in self.at(point) if is_ground(area)]
         return max(levels) if levels else 0
 
-    def line(self, a: Point, b: Point) -> Line:
+    def _line(self, a: Point, b: Point) -> Line:
         ax, ay, bx, by = ends = (a.x, a.y, b.x, b.y)
         line = self._lines.get(ends)
         if line is None:
@@ -122,7 +129,7 @@ class Terrain:
         return line
 
     def along(self, a: Point, b: Point) -> tuple[Crossing, ...]:
-        line = self.line(a, b)
+        line = self._line(a, b)
         if line.crossings is None:
             line.crossings = tuple(
                 [_tuple_of(Crossing, (self.areas[n], start, end)) for n, start, end in line.inside]
@@ -130,12 +137,14 @@ class Terrain:
         return line.crossings
 
     def stretches(self, a: Point, b: Point) -> list[Stretch]:
-        parts = self.line(a, b).parts()
-        return [_tuple_of(Stretch, (start, end, self.areas_in(bits))) for start, end, bits in parts]
+        parts = self._line(a, b).parts()
+        return [
+            _tuple_of(Stretch, (start, end, self._areas_in(bits))) for start, end, bits in parts
+        ]
 
     def depth_through(self, a: Point, b: Point, counts: Callable[[Area], bool]) -> int:
         """How much of the line lies in such areas; overlaps count once."""
-        line, counted, depth = self.line(a, b), 0, 0
+        line, counted, depth = self._line(a, b), 0, 0
         for number, _, _ in line.inside:
             if counts(self.areas[number]):
                 counted |= 1 << number
@@ -146,7 +155,7 @@ class Terrain:
         return depth
 
     def clear(self, a: Point, b: Point, blocks: Callable[[Area], bool]) -> bool:
-        return not any(blocks(self.areas[inside[0]]) for inside in self.line(a, b).inside)
+        return not any(blocks(self.areas[inside[0]]) for inside in self._line(a, b).inside)
 
     def clear_over(
         self, a: Point, a_level: int, b: Point, b_level: int, top: Callable[[Area], int | None]

@@ -44,9 +44,12 @@ def end_by_elimination(
     table: Table[Scenario], fighting: Iterable[Piece], scores: Callable[[], Scores]
 ) -> None:
     """Ends the game if no more than one side has a piece among the `fighting`."""
-    sides = dict.fromkeys(piece.side for piece in fighting)
-    if len(sides) < 2:
-        table.end_game(sides, "elimination", _rounded(scores()))
+    first = None
+    for piece in fighting:
+        if first not in (None, piece.side):
+            return
+        first = piece.side
+    table.end_game([first] if first else [], "elimination", _rounded(scores()))
 
 
 def end_on_points(table: Table[Scenario], scores: Scores, reason: str = "turn-limit") -> None:

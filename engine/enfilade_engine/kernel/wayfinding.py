@@ -55,15 +55,15 @@ class Traveller:
         inside = -1
         for index in range(1, len(path)):
             a, b = path[index - 1], path[index]
-            line = self._terrain.line(a, b)
+            line = self._terrain._line(a, b)
             free = self._free_length(a, b, line.length)
             for start, end, areas in line.parts():
                 pace = self._pace(areas)
                 if pace.barred:
                     return travelled + start, spent, True
                 if areas and self._toll is not None:
-                    entered = areas & ~(self._terrain.bits_at(a) if inside < 0 else inside)
-                    toll = sum([self._toll(area) for area in self._terrain.areas_in(entered)])
+                    entered = areas & ~(self._terrain._bits_at(a) if inside < 0 else inside)
+                    toll = sum([self._toll(area) for area in self._terrain._areas_in(entered)])
                     if spent + toll > allowance:
                         return travelled + start, spent, False
                     spent += toll
@@ -82,13 +82,13 @@ class Traveller:
         """False where no search could succeed."""
         return (
             self._terrain.holds(goal)
-            and not self._pace(self._terrain.bits_at(goal)).barred
+            and not self._pace(self._terrain._bits_at(goal)).barred
             and not any(post.shuts_out(start.x, start.y, goal.x, goal.y) for post in self._posts)
         )
 
     def best_rate(self, start: Point, allowance: int) -> Pace:
         best = self._pace(0)
-        for number in self._terrain.numbers_near(start, allowance):
+        for number in self._terrain._numbers_near(start, allowance):
             pace = self._pace(1 << number)
             if pace.numerator and (pace.is_quicker(best) or not best.numerator):
                 best = pace
@@ -97,7 +97,7 @@ class Traveller:
     def waypoints(self, start: Point, goal: Point, longest: int) -> list[Point]:
         """The corners worth turning at, on a way no longer than `longest`."""
         usual, points = self._pace(0), set[Point]()
-        for number in self._terrain.numbers_near(start, longest):
+        for number in self._terrain._numbers_near(start, longest):
             pace, area = self._pace(1 << number), self._terrain.areas[number]
             if pace.is_quicker(usual):
                 points.update(area.outline.corners(-_CLEARANCE))
@@ -120,7 +120,7 @@ class Traveller:
     def _pace(self, areas: int) -> Pace:
         pace = self._paces.get(areas)
         if pace is None:
-            pace = self._paces[areas] = Pace(self._rate(self._terrain.areas_in(areas)))
+            pace = self._paces[areas] = Pace(self._rate(self._terrain._areas_in(areas)))
         return pace
 
     def _free_length(self, a: Point, b: Point, whole: int) -> int:

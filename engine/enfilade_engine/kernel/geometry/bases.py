@@ -42,7 +42,7 @@ def gap(a: Placed, b: Placed) -> int:
         return max(0, gap_to_point(b, a.at) - own.width // 2)
     mine, theirs = _outline(a), _outline(b)
     if distance(a.at, b.at) <= own.radius + other.radius:
-        return mine.ring.gap_to(theirs.ring)
+        return mine._ring.gap_to(theirs._ring)
     return min(_gap_to_corners(a, theirs), _gap_to_corners(b, mine))
 
 
@@ -88,16 +88,16 @@ def near_point(point: Point, reach: int, others: Iterable[P]) -> list[P]:
 
 def gap_to_outline(placed: Placed, outline: Polygon) -> int:
     """0 if any of the base is on or in it."""
-    base, ring = placed.base, outline.ring
+    base, ring = placed.base, outline._ring
     if base.depth:
-        return _outline(placed).ring.gap_to(ring)
+        return _outline(placed)._ring.gap_to(ring)
     x, y = placed.at.x, placed.at.y
     return 0 if ring.contains(x, y) else max(0, int(ring.gap_to_edge(x, y)) - base.width // 2)
 
 
 def touches(placed: Placed, outline: Polygon) -> bool:
     """Whether a template or a terrain feature covers or touches any of the base."""
-    ring, at, reach = outline.ring, placed.at, placed.base.radius + TOUCHING
+    ring, at, reach = outline._ring, placed.at, placed.base.radius + TOUCHING
     return (
         ring.west - reach <= at.x <= ring.east + reach
         and ring.south - reach <= at.y <= ring.north + reach
@@ -141,6 +141,10 @@ def crossed_by(placed: Placed, a: Point, b: Point, margin: int = 0) -> bool:
     return bool(
         rectangle(placed.at, base.width + grown, base.depth + grown, placed.facing).spans(a, b)
     )
+
+
+def all_crossed_by(placed: Iterable[P], a: Point, b: Point) -> list[P]:
+    return [one for one in placed if crossed_by(one, a, b)]
 
 
 def linked_groups(members: Sequence[P], linked: Callable[[P, P], bool]) -> list[list[P]]:

@@ -27,7 +27,7 @@ class Polygon(Struct, frozen=True, dict=True):
         return min(xs), min(ys), max(xs), max(ys)
 
     @lazy
-    def ring(self) -> Ring:
+    def _ring(self) -> Ring:
         return Ring([point.x for point in self.points], [point.y for point in self.points])
 
     @lazy
@@ -50,30 +50,30 @@ class Polygon(Struct, frozen=True, dict=True):
 
     def contains(self, point: Point) -> bool:
         """The outline counts as inside."""
-        return self.ring.contains(point.x, point.y)
+        return self._ring.contains(point.x, point.y)
 
     def nearest_edge_point(self, point: Point) -> Point:
-        return Point(*self.ring.nearest_on_edge(point.x, point.y))
+        return Point(*self._ring.nearest_on_edge(point.x, point.y))
 
     def distance_to_edge(self, point: Point) -> int:
         """From inside or outside."""
-        return self.ring.gap_to_edge(point.x, point.y)
+        return self._ring.gap_to_edge(point.x, point.y)
 
     def distance_to(self, point: Point) -> int:
         """0 from inside."""
-        ring, x, y = self.ring, point.x, point.y
+        ring, x, y = self._ring, point.x, point.y
         return 0 if ring.contains(x, y) else ring.gap_to_edge(x, y)
 
     def gap_to(self, other: "Polygon") -> int:
         """0 if they touch or overlap."""
-        return self.ring.gap_to(other.ring)
+        return self._ring.gap_to(other._ring)
 
     def spans(self, a: Point, b: Point) -> list[tuple[int, int]]:
         """The stretches of the segment that lie inside, as distances from `a`.
 
         Both directions give the same stretches, which is what makes sight symmetric.
         """
-        return self.ring.spans(a.x, a.y, b.x, b.y)
+        return self._ring.spans(a.x, a.y, b.x, b.y)
 
     def corners(self, margin: int) -> list[Point]:
         """A point `margin` outside each corner, or inside if it is negative."""

@@ -34,7 +34,6 @@ from enfilade_engine.rulesets.one_page.going import allowance, can_stand, ground
 from enfilade_engine.rulesets.one_page.scenario import Battle
 from enfilade_engine.rulesets.one_page.terms import ASSAULT, SUPPRESSED
 from enfilade_engine.rulesets.one_page.units import (
-    enemy_units,
     is_infantry,
     passes,
     training,
@@ -47,15 +46,14 @@ _APPROACHES = (0, 30, -30, 60, -60, 90, -90, 135, -135, 180)
 def assault_options(table: Battle, unit: Unit) -> list[Option]:
     """OP-28."""
     figures = table.standing(unit)
-    reach = allowance(table, figures[0]) // 2
-    targets = [
-        target
-        for target in enemy_units(table, unit.side)
-        if touching_any(figures, table.standing(target), reach)
-    ]
+
+    def targets() -> list[Unit]:
+        reach = allowance(table, figures[0]) // 2
+        near = {enemy.unit for enemy in touching_any(figures, table.enemies(unit.side), reach)}
+        return [target for target in table.units.values() if target.id in near]
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("target", targets)
+        yield OneOf("target", targets())
         everyone = tuple(figure.id for figure in figures)
         yield SomeOf("pieces", figures, label="Who goes in, in order", default=everyone)
 
@@ -68,7 +66,7 @@ def assault_options(table: Battle, unit: Unit) -> list[Option]:
     def trial(other: Battle, answer: Answer) -> Procedure[None]:
         return assault(other, other.units[unit.id], answer)
 
-    return [Option(ASSAULT, slots, rule="OP-28", check=check, trial=trial)] if targets else []
+    return [Option(ASSAULT, slots, rule="OP-28", check=check, trial=trial, when=targets)]
 
 
 def assault(table: Battle, unit: Unit, answer: Answer) -> Procedure[None]:

@@ -1,6 +1,5 @@
 """Sight, concealment and cover."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from enfilade_engine.kernel import Area, Piece, Unit, touches, within
@@ -17,14 +16,14 @@ def going(table: Battle, area: Area) -> Going:
 def sees(table: Battle, observer: Piece, target: Piece) -> bool:
     """OP-27. A figure deep in cover is concealed because every line to it runs through too much."""
     charts = table.scenario.charts
-    depths: Counter[str] = Counter()
-    for crossing in table.terrain.along(observer.at, target.at):
-        area, kind = crossing.area, going(table, crossing.area)
+    depths: dict[str, int] = {}
+    for area, start, end in table.terrain.along(observer.at, target.at):
+        kind = charts.terrain.get(area.kind, _OPEN)
         if kind.blocks_sight:
             return False
         if kind.cover == "none" or kind.linear:
             continue
-        depths[area.id] += crossing.depth
+        depths[area.id] = depths.get(area.id, 0) + end - start
         if depths[area.id] > charts.concealment_depth:
             shared = area.outline.contains(observer.at) and area.outline.contains(target.at)
             if not (shared and within(observer, target, charts.shared_cover_range)):
@@ -39,6 +38,10 @@ def cover_of(table: Battle, unit: Unit, firers: Sequence[Piece]) -> int:
 
 
 def _grade(table: Battle, piece: Piece, firers: Sequence[Piece]) -> int:
+    nearby = table.terrain.near(piece.at, 2 * piece.base.radius)
+    if not nearby:
+        return 0
+
     def shelters(area: Area) -> bool:
         if not going(table, area).linear:
             return area.outline.contains(piece.at)
@@ -46,6 +49,5 @@ def _grade(table: Battle, piece: Piece, firers: Sequence[Piece]) -> int:
             area.outline.spans(f.at, piece.at) for f in firers
         )
 
-    nearby = table.terrain.near(piece.at, 2 * piece.base.radius)
     grades = table.scenario.charts.cover
     return max((grades[going(table, area).cover] for area in nearby if shelters(area)), default=0)

@@ -18,8 +18,9 @@ from enfilade_engine.kernel import (
     Unit,
     gap,
     modifiers,
-    within,
+    touching_any,
 )
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.one_page.casualties import hit_infantry
 from enfilade_engine.rulesets.one_page.cover import cover_of, sees
 from enfilade_engine.rulesets.one_page.damage import hit_vehicle, small_arms_can_harm
@@ -35,7 +36,6 @@ from enfilade_engine.rulesets.one_page.units import (
     contacts,
     enemy_units,
     is_infantry,
-    is_vehicle,
     passes,
     training,
     usable_weapons,
@@ -57,8 +57,8 @@ def is_threatened(table: Battle, unit: Unit) -> bool:
     """OP-07: whether any figure sees an enemy within range of a weapon that it could use."""
     chart, enemies = table.scenario.charts.weapons, table.enemies(unit.side)
     for piece in table.standing(unit):
-        reach = max((chart[name].range for name in usable_weapons(table, piece)), default=-1)
-        if any(gap(piece, enemy) <= reach and sees(table, piece, enemy) for enemy in enemies):
+        reach = max([chart[name].range for name in usable_weapons(table, piece)], default=-1)
+        if any(sees(table, piece, enemy) for enemy in touching_any([piece], enemies, reach)):
             return True
     return False
 
@@ -69,16 +69,17 @@ class Volley:
     def __init__(self, table: Battle, unit: Unit) -> None:
         self.table, self.unit = table, unit
         self._firers = [piece for piece in table.standing(unit) if not piece[SUPPRESSED]]
-        self._targets = enemy_units(table, unit.side)
-        self._standing = {target.id: table.standing(target) for target in self._targets}
         self._shielded: dict[str, bool] = {}
         self._bearing: dict[tuple[str, str], list[str]] = {}
 
+    @lazy
+    def _targets(self) -> list[Unit]:
+        return enemy_units(self.table, self.unit.side)
+
+    def _is_possible(self) -> bool:
+        return any(self._can_engage(f, target) for target in self._targets for f in self._firers)
+
     def options(self) -> list[Option]:
-        if not any(
-            self._can_engage(firer, target) for target in self._targets for firer in self._firers
-        ):
-            return []
         verbs = [FIRE, SPLIT_FIRE] if len(self._firers) > 1 else [FIRE]
         return [
             Option(
@@ -88,6 +89,7 @@ class Volley:
                 check=self._check,
                 estimate=self._estimate,
                 trial=self._trial,
+                when=self._is_possible,
             )
             for verb in verbs
         ]
@@ -104,16 +106,11 @@ class Volley:
 
     def _exposed(self, firer: Piece, name: str, target: Unit) -> Iterator[Piece]:
         table, weapon = self.table, self.table.scenario.charts.weapons[name]
-        for piece in () if weapon.assault_only else self._standing[target.id]:
-            if (
-                within(firer, piece, weapon.range)
-                and (
-                    weapon.heavy
-                    or not is_vehicle(table, piece)
-                    or small_arms_can_harm(table, piece)
-                )
-                and sees(table, firer, piece)
-            ):
+        if weapon.assault_only:
+            return
+        harms_all = weapon.heavy or is_infantry(table, target)
+        for piece in touching_any([firer], table.standing(target), weapon.range):
+            if (harms_all or small_arms_can_harm(table, piece)) and sees(table, firer, piece):
                 if target.id not in self._shielded:
                     self._shielded[target.id] = self._is_shielded_by_melee(target)
                 if not self._shielded[target.id]:

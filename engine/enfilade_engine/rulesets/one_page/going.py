@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from enfilade_engine.kernel import Area, Ground, Piece, Point, Rate, distance, within
+from enfilade_engine.kernel import Area, Ground, Piece, Point, Rate, touching_any
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.one_page.charts import Going
 from enfilade_engine.rulesets.one_page.cover import going
 from enfilade_engine.rulesets.one_page.scenario import Battle
@@ -21,7 +22,6 @@ def ground_for(table: Battle, piece: Piece, *, overrunning: bool = False) -> Gro
     mobility = model(table, piece).mobility
     if mobility == "hover":
         return Ground(table.terrain)
-    heavy = save_of(table, piece) <= table.scenario.charts.heavy_vehicle_save
 
     def rate(areas: tuple[Area, ...]) -> Rate:
         worst = 1
@@ -30,7 +30,9 @@ def ground_for(table: Battle, piece: Piece, *, overrunning: bool = False) -> Gro
             if kind.impassable or kind.open_water:
                 return None
             if mobility == "ground" and kind.cover != "none":
-                if kind.cover == "hard" or (kind.cover == "moderate" and not heavy):
+                if kind.cover == "hard" or (
+                    kind.cover == "moderate" and not _is_heavy(table, piece)
+                ):
                     return None
                 worst = 2
         return worst
@@ -38,25 +40,29 @@ def ground_for(table: Battle, piece: Piece, *, overrunning: bool = False) -> Gro
     reach = 2 * allowance(table, piece) + piece.base.radius
     in_the_way = [
         enemy
-        for enemy in table.enemies(piece.side)
-        if distance(piece.at, enemy.at) <= reach + enemy.base.radius
-        and (is_vehicle(table, enemy) or not overrunning)
+        for enemy in near_point(piece.at, reach, table.enemies(piece.side))
+        if not overrunning or is_vehicle(table, enemy)
     ]
     return Ground(table.terrain, rate, obstacles=in_the_way, berth=piece.base.inner_radius // 2)
 
 
+def _is_heavy(table: Battle, vehicle: Piece) -> bool:
+    return save_of(table, vehicle) <= table.scenario.charts.heavy_vehicle_save
+
+
 def can_stand(table: Battle, piece: Piece, at: Point) -> bool:
-    kinds = [going(table, area) for area in table.terrain.at(at)]
+    if not (areas := table.terrain.at(at)):
+        return True
+    kinds = [going(table, area) for area in areas]
     mobility = model(table, piece).mobility
     if mobility == "hover":
         return all(kind.open_water or kind == Going() for kind in kinds)
     barred = {"hard"} if mobility == "ground" else set()
-    if mobility == "ground" and save_of(table, piece) > table.scenario.charts.heavy_vehicle_save:
+    if mobility == "ground" and not _is_heavy(table, piece):
         barred.add("moderate")
     return not any(kind.impassable or kind.open_water or kind.cover in barred for kind in kinds)
 
 
 def keeps_clear(piece: Piece, at: Point, facing: int, enemies: Sequence[Piece]) -> bool:
     """Only an assault may make contact."""
-    footprint = piece.footprint(at, facing)
-    return not any(within(footprint, enemy, _KEEPING_CLEAR) for enemy in enemies)
+    return not touching_any([piece.footprint(at, facing)], enemies, _KEEPING_CLEAR)

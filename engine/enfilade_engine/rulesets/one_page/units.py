@@ -1,5 +1,7 @@
 """What a unit is: its training, equipment and condition."""
 
+from collections.abc import Iterable
+
 from enfilade_engine.kernel import Piece, Roll, Unit, linked_groups, touching_any, within
 from enfilade_engine.rulesets.one_page.charts import Training
 from enfilade_engine.rulesets.one_page.profiles import Model
@@ -21,7 +23,7 @@ def training(table: Battle, unit: Unit) -> Training:
 
 
 def is_vehicle(table: Battle, piece: Piece) -> bool:
-    return model(table, piece).mobility != "infantry"
+    return table.scenario.profiles[piece.profile].mobility != "infantry"
 
 
 def is_infantry(table: Battle, unit: Unit) -> bool:
@@ -43,7 +45,9 @@ def mounted_weapons(table: Battle, piece: Piece) -> list[str]:
     return weapons
 
 
-def usable_weapons(table: Battle, piece: Piece) -> list[str]:
+def usable_weapons(table: Battle, piece: Piece) -> Iterable[str]:
+    if not (piece[WEAPONS_LOST] or piece[SHOTS_SPENT]):
+        return dict.fromkeys(model(table, piece).weapons)
     mounted, chart = mounted_weapons(table, piece), table.scenario.charts.weapons
     return [
         name

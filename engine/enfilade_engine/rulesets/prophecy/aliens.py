@@ -15,7 +15,7 @@ from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.casualties import take_stock
 from enfilade_engine.rulesets.prophecy.going import gait_of
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import (
     cargo,
     carrier_of,
@@ -74,10 +74,10 @@ def steal_minds(table: Battle, mover: Unit) -> None:
         table, mover
     ):
         return
-    stance = Stance(table, mover)
+    stance = stance_of(table, mover)
     for enemy in known_enemies(table, mover.side):
         if not flight(table, enemy) and stance.is_within(
-            Stance(table, enemy), table.scenario.charts.contact
+            stance_of(table, enemy), table.scenario.charts.contact
         ):
             if _can_convert(table, mover, enemy):
                 _convert(table, mover, enemy)

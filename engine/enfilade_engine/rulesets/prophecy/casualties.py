@@ -53,12 +53,13 @@ class FireValue(NamedTuple):
 
 def roll_damage(table: Battle, roller: Unit, value: FireValue, *, halved: bool = False) -> Damage:
     """PW-40, PW-41, PW-47."""
+    shift, needed = net(value.factors), value.total
 
     def damage(total: int) -> Damage:
-        face = total + net(value.factors)
-        return Damage(max(0, (face <= value.total) + (face <= value.total // 2) - halved))
+        face = total + shift
+        return Damage(max(0, (face <= needed) + (face <= needed // 2) - halved))
 
-    purpose = f"for damage at Fire Value {value.total}" + " and half effect" * halved
+    purpose = f"for damage at Fire Value {needed}" + " and half effect" * halved
     roll = Roll(table, value.rule, purpose, roller, sides=10, modifiers=value.die_modifiers)
     return roll.read(damage, needed=value.base, compare="at-most")
 

@@ -5,7 +5,7 @@ from itertools import chain
 from enfilade_engine.kernel import Procedure, Unit, choose, linked_groups
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import (
     formations,
     has_condition,
@@ -31,7 +31,7 @@ def _check_battalion(table: Battle, battalion: Unit) -> Procedure[None]:
         for u in under_command(table, battalion)
         if not is_asset(table, u) and is_on_table(table, u)
     ]
-    stances = [Stance(table, unit) for unit in units]
+    stances = [stance_of(table, unit) for unit in units]
     chains = linked_groups(
         stances, lambda a, b: a.unit.parent == b.unit.parent or a.is_within(b, far)
     )

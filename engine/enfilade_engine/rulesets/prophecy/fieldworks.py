@@ -32,7 +32,7 @@ from enfilade_engine.rulesets.prophecy.formation import facing_of
 from enfilade_engine.rulesets.prophecy.going import is_open_water
 from enfilade_engine.rulesets.prophecy.orders import Order, unit_order
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import flight, in_play, is_idle, mid_point
 
 
@@ -67,19 +67,17 @@ def _dated(table: Battle) -> dict[str, Value]:
 
 
 def position_outline(table: Battle, unit: Unit) -> Polygon:
-    stance = Stance(table, unit)
+    stance = stance_of(table, unit)
     return disc(stance.at, stance.base.radius, 12)
 
 
 def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
     idle = [u for u in units if is_idle(u) and not flight(table, u) and not u[t.SUBMERGED]]
-    diggers = [
-        u
-        for u in idle
-        if not Stance(table, u).prepared and not is_open_water(table, mid_point(table, u))
-    ]
     mined = any(area.kind == t.MINEFIELD.name for area in table.terrain.areas)
     sappers = [unit for unit in idle if mined and _fields_beside(table, unit)]
+
+    def can_dig(unit: Unit) -> bool:
+        return not (stance_of(table, unit).prepared or is_open_water(table, mid_point(table, unit)))
 
     def screen_slots(unit: Unit, answer: Answer) -> Iterator[Slot]:
         yield OneOf("screen", ["one-side", "all-round"], default="one-side")
@@ -89,7 +87,12 @@ def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
     return [
         *unit_order(table, t.MAKE_SMOKE, "PW-49", idle, partial(_make_smoke, table), screen_slots),
         *unit_order(
-            table, t.DIG_IN, "PW-38", diggers, lambda unit, answer: table.set(unit, t.DIGGING, True)
+            table,
+            t.DIG_IN,
+            "PW-38",
+            idle,
+            lambda unit, answer: table.set(unit, t.DIGGING, True),
+            able=can_dig,
         ),
         *unit_order(
             table,
@@ -104,7 +107,7 @@ def fieldwork_orders(table: Battle, units: Sequence[Unit]) -> list[Order]:
 
 def _make_smoke(table: Battle, unit: Unit, answer: Answer) -> None:
     """PW-49."""
-    stance, thick = Stance(table, unit), table.scenario.charts.smoke_width
+    stance, thick = stance_of(table, unit), table.scenario.charts.smoke_width
     if answer.one("screen") == "all-round":
         outline = disc(stance.at, stance.base.radius + thick, 12)
     else:

@@ -9,7 +9,7 @@ from enfilade_engine.rulesets.prophecy.charts import FireValues
 from enfilade_engine.rulesets.prophecy.going import is_open_water
 from enfilade_engine.rulesets.prophecy.profiles import Model
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Sight, Stance
+from enfilade_engine.rulesets.prophecy.sight import Sight, stance_of
 from enfilade_engine.rulesets.prophecy.units import (
     flight,
     has_condition,
@@ -52,8 +52,10 @@ def aspect_of(table: Battle, unit: Unit, observer: Unit | None) -> Aspect:
     size, numbers = charts.sizes[model.size], _numbers(table, unit)
     if unit[t.OFF_TABLE]:
         return Aspect(kind, size, numbers, None, defences=defences)
-    stance = Stance(table, unit)
-    cover = Stance(table, observer).sight_of(stance) < Sight.CLEAR if observer else stance.in_cover
+    stance = stance_of(table, unit)
+    cover = (
+        stance_of(table, observer).sight_of(stance) < Sight.CLEAR if observer else stance.in_cover
+    )
     return Aspect(kind, size, numbers, stance.at, cover, stance.prepared, defences)
 
 

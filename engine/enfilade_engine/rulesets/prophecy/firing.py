@@ -109,7 +109,7 @@ def fire_orders(survey: Survey, units: Sequence[Unit], *, at_aircraft: bool = Fa
     def targets(unit: Unit) -> Iterator[Unit]:
         return (e for e in targets_for(survey, unit) if not at_aircraft or flight(table, e))
 
-    firers = [unit for unit in units if has_a_shot(table, unit) and any(targets(unit))]
+    firers = [unit for unit in units if has_a_shot(table, unit)]
     rule = "PW-46" if table.scenario.options.priority_fire else "PW-42"
 
     def estimate(unit: Unit, answer: Answer) -> Estimate:
@@ -124,6 +124,7 @@ def fire_orders(survey: Survey, units: Sequence[Unit], *, at_aircraft: bool = Fa
         firers,
         lambda unit, answer: declare(table, unit, Shot(t.FIRE.name, answer.one("target"), unit.id)),
         lambda unit, answer: [OneOf("target", list(targets(unit)), rule=rule)],
+        able=lambda unit: any(targets(unit)),
         estimate=estimate,
         trial=lambda view, answer: shoot(
             view, answer.one("unit"), answer.one("target"), answer.one("unit")

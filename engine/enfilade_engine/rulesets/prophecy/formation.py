@@ -1,6 +1,7 @@
 """Setting a unit's models down around its mid-point, in coherency. PW-19, PW-20."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import get_args
 
 from enfilade_engine.kernel import (
@@ -16,7 +17,6 @@ from enfilade_engine.kernel import (
     Slot,
     Unit,
     crossed_by,
-    distance,
     divide_up,
     has_room,
     linked_groups,
@@ -24,6 +24,7 @@ from enfilade_engine.kernel import (
     spots_around,
     within,
 )
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.going import Gait, gait_of
 from enfilade_engine.rulesets.prophecy.scenario import Battle, Shape
@@ -33,6 +34,7 @@ SHAPES: tuple[Shape, ...] = get_args(Shape)
 _SPACING = ONE // 4
 
 
+@lru_cache(maxsize=256)
 def _pattern(count: int, shape: str, pitch: int) -> list[tuple[int, int]]:
     """How far ahead of the mid-point, and to its right, each model stands."""
     files = {"line": count, "column": 1}.get(shape, count if count <= 3 else divide_up(count, 2))
@@ -60,17 +62,15 @@ def places_for(
     count, pitch = len(table.members(unit)), max(base.width, base.depth) + _SPACING
     near = [
         piece
-        for piece in table.on_table(unit.side)
-        if piece.unit != unit.id
-        and bool(piece.elevation) == gait.airborne
-        and distance(at, piece.at) <= count * pitch + piece.base.radius
+        for piece in near_point(at, count * pitch, table.on_table(unit.side))
+        if piece.unit != unit.id and bool(piece.elevation) == gait.airborne
     ]
 
     def suits(spot: Point) -> bool:
         return (
             terrain.holds(spot, base.inner_radius)
             and (zone is None or zone.contains(spot))
-            and gait.rate(terrain.at(spot)) is not None
+            and gait.going_over(terrain.at(spot)) != "impassable"
             and has_room(Footprint(spot, base, facing), near)
         )
 
@@ -85,11 +85,12 @@ def _intermingles(
     table: Battle, places: Sequence[Point], base: Base, near: Sequence[Piece]
 ) -> bool:
     """Whether a model would stand between another unit's model and that unit's mid-point."""
+    if not near:
+        return False
     middles = {key: mid_point(table, table.units[key]) for key in {piece.unit for piece in near}}
+    models = [Footprint(spot, base) for spot in places]
     return any(
-        crossed_by(Footprint(spot, base), piece.at, middles[piece.unit])
-        for piece in near
-        for spot in places
+        crossed_by(model, piece.at, middles[piece.unit]) for piece in near for model in models
     )
 
 

@@ -19,6 +19,7 @@ from enfilade_engine.kernel import (
     distance,
     offset,
 )
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Going, Rates
 from enfilade_engine.rulesets.prophecy.scenario import Battle
@@ -44,6 +45,8 @@ class Gait:
 
     def going_over(self, areas: Sequence[Area]) -> Going:
         """Roads override what they cross; otherwise the worst going counts."""
+        if not (areas or self.water_only):
+            return "good"
         kinds = [area.kind for area in areas]
         if self.water_only and not any(kind in (*OPEN_WATER, t.RIVER.name) for kind in kinds):
             return "impassable"
@@ -54,7 +57,7 @@ class Gait:
         return max(listed, key=_WORST_LAST.index) if listed else "good"
 
     def rate(self, areas: tuple[Area, ...]) -> Rate:
-        going = self.going_over(areas) if areas or self.water_only else "good"
+        going = self.going_over(areas)
         if going == "impassable":
             return None
         return 1 if going == "good" else Fraction(self.allowance, getattr(self.rates, going))
@@ -106,7 +109,11 @@ def ground_for(table: Battle, unit: Unit, *, to_the_edge: bool = False) -> Groun
     radius = model_of(table, unit).base.radius
     reach = max(gait.rates.easy, gait.allowance) + 3 * ONE
     enemies = () if gait.airborne else table.enemies(unit.side)
-    obstacles = [p for p in enemies if not p.elevation and distance(start, p.at) <= reach]
+    obstacles = [
+        p
+        for p in near_point(start, reach, enemies)
+        if not p.elevation and distance(start, p.at) <= reach
+    ]
     return _UnitGround(
         table.terrain,
         gait.rate,

@@ -15,7 +15,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.formation import places_near, set_down
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import cargo, carrier_of, flight, mid_point
 
 
@@ -46,7 +46,7 @@ def halt_for_hidden_enemies(table: Battle, unit: Unit, path: Path) -> Path:
     """Cuts the path short of the first hidden enemy that it would run into, and reveals them."""
     if not table.scenario.options.hidden_units or flight(table, unit):
         return path
-    extent, short = Stance(table, unit).base.radius, table.scenario.charts.adjacent
+    extent, short = stance_of(table, unit).base.radius, table.scenario.charts.adjacent
     in_the_way = [
         piece
         for piece in table.on_table()

@@ -21,7 +21,7 @@ from enfilade_engine.rulesets.prophecy.missions import flatten
 from enfilade_engine.rulesets.prophecy.morale import take_morale_tests
 from enfilade_engine.rulesets.prophecy.orders import Order, affords, cost_for, costing, pay
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import cargo, in_play, is_on_table
 
 
@@ -68,7 +68,7 @@ def _detonate(table: Battle, side: Side, zero: Point) -> Procedure[None]:
     for unit in in_play(table):
         if not is_on_table(table, unit):
             continue
-        stance, models = Stance(table, unit), table.members(unit)
+        stance, models = stance_of(table, unit), table.members(unit)
         apart = distance(zero, stance.at)
         if apart > charts.irradiated_within:
             continue

@@ -36,11 +36,12 @@ def unit_order(
     carry_out: Callable[[Unit, Answer], Outcome],
     details: Callable[[Unit, Answer], Iterable[Slot]] = lambda unit, answer: (),
     *,
+    able: Callable[[Unit], object] | None = None,
     check: Callable[[Unit, Answer], object] = lambda unit, answer: None,
     estimate: Callable[[Unit, Answer], Estimate] | None = None,
     trial: Callable[[Battle, Answer], object] | None = None,
 ) -> list[Order]:
-    """An order whose first slot names one of the units; none if there are no units."""
+    """An order whose first slot names one of the units, on offer if any of them is `able`."""
     if not units:
         return []
 
@@ -48,7 +49,7 @@ def unit_order(
         return table.units[answer.one("unit")]
 
     def slots(answer: Answer) -> Iterator[Slot]:
-        yield OneOf("unit", units)
+        yield OneOf("unit", [unit for unit in units if not able or able(unit)])
         yield from details(named_in(answer), answer)
 
     option = Option(
@@ -58,6 +59,7 @@ def unit_order(
         check=lambda answer: check(named_in(answer), answer),
         estimate=(lambda answer: estimate(named_in(answer), answer)) if estimate else None,
         trial=trial,
+        when=(lambda: any(map(able, units))) if able else None,
     )
     return [Order(option, lambda answer: carry_out(named_in(answer), answer))]
 

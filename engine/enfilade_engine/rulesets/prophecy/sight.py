@@ -1,9 +1,7 @@
 """Line of sight and cover. PW-36, PW-37, PW-42, PW-60."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from functools import lru_cache
-from typing import NamedTuple
 
 from enfilade_engine.kernel import (
     Area,
@@ -20,9 +18,10 @@ from enfilade_engine.kernel import (
     within,
 )
 from enfilade_engine.kernel.lazy import lazy
+from enfilade_engine.kernel.remembering import until_anything_moves, until_terrain_changes
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.units import flight, known_enemies
+from enfilade_engine.rulesets.prophecy.units import flight, known_enemies, riding
 
 _ENCLOSING = (t.LIGHT_WOODS.name, t.HEAVY_WOODS.name, t.URBAN.name)
 _HIGH_GROUND = (t.HILL.name, t.MOUNTAIN.name)
@@ -43,6 +42,7 @@ class Stance:
         self.table, self.unit, pieces = table, unit, table.standing(unit)
         middle = centre_of([piece.at for piece in pieces])
         self.at, self.facing, self.flight = at or middle, pieces[0].facing, flight(table, unit)
+        self._sees: dict[Stance, bool] = {}
         self.models: Sequence[Placed] = (
             [p.footprint(p.at + at - middle) for p in pieces] if at else pieces
         )
@@ -56,7 +56,7 @@ class Stance:
     def level(self) -> int:
         if self.flight:
             tops = [
-                _top(self.table.terrain, area)
+                _top(self.table, area.id)
                 for area in self.table.terrain.at(self.at)
                 if area.kind in _OBSTACLES
             ]
@@ -90,8 +90,10 @@ class Stance:
             for a in self.table.areas.values()
             if a.kind == t.POSITION.name and (not a.hidden or self.unit.hidden)
         ]
-        return not self.flight and self.mostly(
-            m for m in self.models if any(o.contains(m.at) for o in dug)
+        return (
+            bool(dug)
+            and not self.flight
+            and self.mostly(m for m in self.models if any(o.contains(m.at) for o in dug))
         )
 
     @lazy
@@ -135,7 +137,11 @@ class Stance:
     def sees(self, target: "Stance") -> bool:
         """`sight_of`, stopping at the first model seen where it can."""
         if self._in_plain_view and target._in_plain_view:
-            return any(self._has_line_to(m.at, target.level) for m in target.models)
+            if target not in self._sees:
+                self._sees[target] = any(
+                    self._has_line_to(m.at, target.level) for m in target.models
+                )
+            return self._sees[target]
         return bool(self.sight_of(target))
 
     @lazy
@@ -151,18 +157,17 @@ class Stance:
 
     def _has_line_to(self, point: Point, level: int) -> bool:
         length = distance(self.at, point)
-        for obstacle in _astride(_obstacles(self.table.terrain), self.at, point):
-            for start, end in obstacle.area.outline.spans(self.at, point):
-                at_an_end = start == 0 or end == length
-                if not self._obstructs(Crossing(obstacle.area, start, end), at_an_end=at_an_end):
-                    continue
+        for crossing in self.table.terrain.along(self.at, point):
+            area, start, end = crossing
+            at_an_end = start == 0 or end == length
+            if area.kind in _OBSTACLES and self._obstructs(crossing, at_an_end=at_an_end):
                 lowest = min(
-                    self.level * (length - reach) + level * reach for reach in (start, end)
+                    self.level * (length - start) + level * start,
+                    self.level * (length - end) + level * end,
                 )
                 # A screen stops sight to and from the unit behind it, from any height.
-                if obstacle.top * length > lowest or (
-                    at_an_end and obstacle.area.kind == t.SMOKE.name
-                ):
+                screened = at_an_end and area.kind == t.SMOKE.name
+                if screened or _top(self.table, area.id) * length > lowest:
                     return False
         return True
 
@@ -177,7 +182,7 @@ class Stance:
         adjacent = self.table.scenario.charts.adjacent
         return bool(self.flight) or not any(
             self._obstructs(crossing, at_an_end=crossing.start == 0)
-            and _top(self.table.terrain, crossing.area) > self.level
+            and _top(self.table, crossing.area.id) > self.level
             and any(gap_to_outline(m, crossing.area.outline) <= adjacent for m in self.models)
             for crossing in self.table.terrain.along(self.at, point)
         )
@@ -194,19 +199,26 @@ class Stance:
         )
 
 
+def stance_of(table: Battle, unit: Unit) -> Stance:
+    return _stance(table, unit.id, riding(unit), unit[t.SUBMERGED])
+
+
+@until_anything_moves
+def _stance(table: Battle, unit_id: str, transport: str, submerged: bool) -> Stance:
+    """The traits that a stance depends on are passed so that it is made afresh if they change."""
+    return Stance(table, table.units[unit_id])
+
+
 class Survey:
     """Who sees whom, remembered for as long as nothing moves."""
 
     def __init__(self, table: Battle) -> None:
         self.table = table
-        self._stances: dict[str, Stance] = {}
         self._seen: dict[tuple[str, str], bool] = {}
         self._enemies: dict[str, list[Unit]] = {}
 
     def stance(self, unit: Unit) -> Stance:
-        if unit.id not in self._stances:
-            self._stances[unit.id] = Stance(self.table, unit)
-        return self._stances[unit.id]
+        return stance_of(self.table, unit)
 
     def enemies_of(self, unit: Unit) -> list[Unit]:
         if unit.side not in self._enemies:
@@ -223,41 +235,12 @@ class Survey:
         return distance(self.stance(unit).at, self.stance(other).at)
 
 
-class _Obstacle(NamedTuple):
-    west: int
-    south: int
-    east: int
-    north: int
-    area: Area
-    top: int
-
-
-@lru_cache(maxsize=16)
-def _obstacles(terrain: Terrain) -> list[_Obstacle]:
-    return [
-        _Obstacle(*area.outline.box, area, _top(terrain, area))
-        for area in terrain.areas
-        if area.kind in _OBSTACLES
-    ]
-
-
-def _astride(obstacles: Iterable[_Obstacle], a: Point, b: Point) -> Iterator[_Obstacle]:
-    """Those whose bounds the line meets. On a wide table, that spares tracing most outlines."""
-    x, y, dx, dy = a.x, a.y, b.x - a.x, b.y - a.y
-    left, right, low, high = min(x, b.x), max(x, b.x), min(y, b.y), max(y, b.y)
-    for obstacle in obstacles:
-        west, south, east, north, _, _ = obstacle
-        if west <= right and east >= left and south <= high and north >= low:
-            aside = dx * (south + north - 2 * y) - dy * (west + east - 2 * x)
-            if abs(aside) <= abs(dx) * (north - south) + abs(dy) * (east - west):
-                yield obstacle
-
-
 def _ground_level(terrain: Terrain, at: Point) -> int:
     return terrain.level_at(at, lambda area: area.kind in _HIGH_GROUND)
 
 
-def _top(terrain: Terrain, area: Area) -> int:
-    return area.level + (
-        0 if area.kind in _HIGH_GROUND else _ground_level(terrain, area.outline.centre)
-    )
+@until_terrain_changes
+def _top(table: Battle, area_id: str) -> int:
+    area = table.areas[area_id]
+    beneath = 0 if area.kind in _HIGH_GROUND else _ground_level(table.terrain, area.outline.centre)
+    return area.level + beneath

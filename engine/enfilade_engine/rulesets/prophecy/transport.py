@@ -34,7 +34,7 @@ from enfilade_engine.rulesets.prophecy.orders import (
 )
 from enfilade_engine.rulesets.prophecy.profiles import Model
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance
+from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import (
     cargo,
     carrier_of,
@@ -71,6 +71,8 @@ def transport_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
         act: Callable[[Unit, Answer], Outcome],
         details: Callable[[Unit, Answer], Iterable[Slot]] = lambda unit, answer: (),
     ) -> list[Order]:
+        if not units:
+            return []
         cost_of = partial(cost, own_transport=verb in (t.MOUNT, t.DISMOUNT))
 
         def carry_out(unit: Unit, answer: Answer) -> Procedure[None]:
@@ -191,7 +193,9 @@ def _with_room_for(table: Battle, unit: Unit, carriers: Sequence[Unit]) -> list[
             model_of(table, carrier),
             len(table.members(carrier)),
         )
-        and Stance(table, unit).is_within(Stance(table, carrier), table.scenario.charts.adjacent)
+        and stance_of(table, unit).is_within(
+            stance_of(table, carrier), table.scenario.charts.adjacent
+        )
     ]
 
 
@@ -207,7 +211,7 @@ def _places_astern(table: Battle, unit: Unit) -> list[Point] | None:
     carrier = carrier_of(table, unit)
     if not carrier or carrier[t.SUBMERGED] or not is_on_table(table, carrier):
         return None
-    stance = Stance(table, carrier)
+    stance = stance_of(table, carrier)
     astern = offset(stance.at, stance.facing, -stance.base.radius - ONE)
     return places_near(table, unit, astern, stance.facing, ONE)
 

@@ -40,7 +40,7 @@ from enfilade_engine.rulesets.prophecy.hiding import (
     stumble_on_hidden_enemies,
 )
 from enfilade_engine.rulesets.prophecy.scenario import Battle
-from enfilade_engine.rulesets.prophecy.sight import Stance, Survey
+from enfilade_engine.rulesets.prophecy.sight import Stance, Survey, stance_of
 from enfilade_engine.rulesets.prophecy.units import battalion_of, formations, in_play, mid_point
 
 
@@ -124,7 +124,7 @@ def run_the_gauntlet(table: Battle, unit: Unit, path: Path) -> Procedure[Path]:
         return path
     steps = list(steps_along(path, ONE))
     ghosts = [Stance(table, unit, step[-1]) for step in steps]
-    views = {w.id: list(map(Stance(table, w).sees, ghosts)) for w in watchers}
+    views = {w.id: list(map(stance_of(table, w).sees, ghosts)) for w in watchers}
     fleeting = {
         key: 3 * sum(path_length(s) for s, seen in zip(steps, view, strict=True) if seen)
         < 2 * path_length(path)

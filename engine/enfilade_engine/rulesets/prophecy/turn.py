@@ -93,7 +93,8 @@ def next_step(table: Battle) -> Procedure[None]:
         if battalion[t.FINISHED] != state.phases_begun:
             # Only hidden units might have anything to do, and silence would betray their absence.
             secret = state.phase == "activation" and keeps_secrets(table, acting)
-            if (orders := _orders(table, battalion)) or secret:
+            orders = _orders(table, battalion)
+            if secret or any(order.option.is_offered for order in orders):
                 prompt, rule = _PROMPTS[state.phase]
                 yield from take_order(
                     table,

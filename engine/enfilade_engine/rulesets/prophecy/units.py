@@ -19,7 +19,7 @@ def in_play(table: Battle, side: str | None = None) -> list[Unit]:
 
 
 def is_on_table(table: Battle, unit: Unit) -> bool:
-    return any(table.pieces[key].on_table for key in unit.pieces)
+    return bool(table.standing(unit))
 
 
 def known_enemies(table: Battle, side: str) -> list[Unit]:

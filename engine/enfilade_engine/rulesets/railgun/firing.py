@@ -31,7 +31,7 @@ from enfilade_engine.rulesets.railgun.shots import (
 )
 from enfilade_engine.rulesets.railgun.sight import height_to_see
 from enfilade_engine.rulesets.railgun.stands import commanders, in_secret
-from enfilade_engine.rulesets.railgun.targeting import Gunner, Timing, has_fire_left
+from enfilade_engine.rulesets.railgun.targeting import Gunner, Timing, gunner_of
 
 _BARRED = {
     t.FIRE: Refusal(
@@ -53,16 +53,13 @@ class Fire:
         self, table: Battle, stands: Sequence[Piece], timing: Timing, quarry: Piece | None = None
     ) -> None:
         self.table, self._timing, self._quarry = table, timing, quarry
-        gunners = (
-            Gunner(table, stand, timing) for stand in stands if has_fire_left(table, stand, timing)
-        )
-        self._gunners = {gunner.stand.id: gunner for gunner in gunners if gunner.is_ready}
+        self._gunners = {s.id: gunner for s in stands if (gunner := gunner_of(table, s, timing))}
         self._firers: dict[Verb, list[Piece]] = {}
         self._choices: dict[tuple[Verb, str], dict[str, list[str]]] = {}
 
     def threatens(self, target: Piece) -> bool:
         return any(
-            any(gunner.weapons_against(target, pop_up=gunner.can_pop_up))
+            gunner.can_fire_at([target], pop_up=gunner.can_pop_up)
             for gunner in self._gunners.values()
         )
 
@@ -72,6 +69,8 @@ class Fire:
         )
 
     def options(self) -> list[Option]:
+        ready = self._gunners.values()
+        ways = (t.FIRE, "RG-53", ready), (t.POP_UP, "RG-77", [g for g in ready if g.can_pop_up])
         return [
             Option(
                 verb,
@@ -80,8 +79,8 @@ class Fire:
                 estimate=lambda answer: estimate(self.table, self._shot(self.table, answer)),
                 trial=self.carry_out,
             )
-            for verb, rule in ((t.FIRE, "RG-53"), (t.POP_UP, "RG-77"))
-            if any(self._has_shot(gunner, verb) for gunner in self._gunners.values())
+            for verb, rule, gunners in ways
+            if any(self._has_shot(gunner, verb) for gunner in gunners)
         ]
 
     def first_shot(self) -> Command:
@@ -115,9 +114,7 @@ class Fire:
         if self._timing == "close-combat":
             return bool(self._choices_of(gunner, verb))
         targets = [self._quarry] if self._quarry else self._enemies
-        return any(
-            any(gunner.weapons_against(target, pop_up=verb is t.POP_UP)) for target in targets
-        )
+        return gunner.can_fire_at(targets, pop_up=verb is t.POP_UP)
 
     def _choices_of(self, gunner: Gunner, verb: Verb) -> dict[str, list[str]]:
         key = verb, gunner.stand.id

@@ -20,8 +20,10 @@ from enfilade_engine.kernel import (
     gap,
     gap_to_outline,
     require_room,
+    touching_any,
     within,
 )
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.going import (
     Manner,
@@ -259,9 +261,7 @@ def _modes(table: Battle, stand: Piece) -> list[Mode]:
         return [mode_of(stand)]
     mobility, reach = profile(table, stand).mobility, table.scenario.charts.strategic_distance
     modes: list[Mode] = ["normal"]
-    if mobility != "towed" and not any(
-        within(stand, enemy, reach) for enemy in table.enemies(stand.side)
-    ):
+    if mobility != "towed" and not touching_any([stand], table.enemies(stand.side), reach):
         modes.append("strategic")
     return [*modes, "high"] if mobility == "grav" else modes
 
@@ -296,7 +296,7 @@ def _route(table: Battle, stand: Piece, mode: Mode, manner: Manner) -> Route:
         halts = mode != "high"
         solid = (
             o
-            for o in known
+            for o in near_point(end.at, end.base.radius, known)
             if not (
                 halts
                 and o.side != stand.side

@@ -10,6 +10,7 @@ from enfilade_engine.kernel import (
     towards,
     within,
 )
+from enfilade_engine.kernel.remembering import until_the_piece_changes
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Going
 from enfilade_engine.rulesets.railgun.scenario import Battle
@@ -36,6 +37,7 @@ def ground_level(table: Battle, point: Point) -> int:
     return table.terrain.level_at(point, lambda area: area.kind == t.HILL.name)
 
 
+@until_the_piece_changes
 def screens_round(table: Battle, stand: Piece) -> list[Area]:
     return (
         []
@@ -46,8 +48,20 @@ def screens_round(table: Battle, stand: Piece) -> list[Area]:
 
 def sees(table: Battle, a: Piece, b: Piece) -> bool:
     """RG-37, RG-41 to RG-44, RG-75. It is the same from either end."""
-    if a[t.HIGH] or b[t.HIGH] or not (crossings := table.terrain.along(a.at, b.at)):
+    if not table.terrain.along(a.at, b.at) or a[t.HIGH] or b[t.HIGH]:
         return True
+    known, place = _sight_from(table, a), (b.at, b.base, b.facing, b.elevation)
+    if place not in known:
+        known[place] = _sees_past_terrain(table, a, b)
+    return known[place]
+
+
+@until_the_piece_changes
+def _sight_from(table: Battle, stand: Piece) -> dict[object, bool]:
+    return {}
+
+
+def _sees_past_terrain(table: Battle, a: Piece, b: Piece) -> bool:
     depths = _depths_seen_through(table, a, b)
     if depths is None:
         return False
@@ -73,7 +87,7 @@ def sees(table: Battle, a: Piece, b: Piece) -> bool:
 
     # No line between the rims strays a radius from the middle one, so deep cover blocks them all.
     stray = max(a.base.radius, b.base.radius) + TOUCHING
-    for area, start, end in crossings:
+    for area, start, end in table.terrain.along(a.at, b.at):
         if (
             area.id not in depths
             and area.level >= blocking_level
@@ -126,6 +140,7 @@ def height_to_see(table: Battle, grav: Piece, target: Piece) -> int:
     return max(grav.elevation, max(tops, default=-1) + 1 - ground_level(table, grav.at))
 
 
+@until_the_piece_changes
 def shelters_of(table: Battle, stand: Piece) -> tuple[int, list[Area]]:
     """The best cover that it is in, and the ridges and streams that it touches."""
     best, lines = 0, []

@@ -22,7 +22,9 @@ def is_spotted_by(table: Battle, target: Piece, observers: Sequence[Piece]) -> b
         return bool(observers)
     cover, lines = shelters_of(table, target)
     for observer in observers:
-        covered = bool(cover) or any(line.outline.spans(observer.at, target.at) for line in lines)
+        covered = bool(
+            cover or (lines and any(line.outline.spans(observer.at, target.at) for line in lines))
+        )
         reach = _spotting_range(table, observer, target, covered)
         if (reach is None or within(observer, target, reach)) and (
             not profile(table, observer).low_tech or sees(table, observer, target)

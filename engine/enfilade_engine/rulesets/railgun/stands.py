@@ -18,6 +18,7 @@ from enfilade_engine.kernel import (
     in_arc,
     offset,
     seat_for,
+    touching_any,
     within,
 )
 from enfilade_engine.rulesets.railgun import terms as t
@@ -117,13 +118,13 @@ def at_close_quarters(table: Battle, stand: Piece, enemies: list[Piece]) -> list
     return (
         []
         if stand[t.HIGH]
-        else [enemy for enemy in enemies if within(stand, enemy, reach) and not enemy[t.HIGH]]
+        else [enemy for enemy in touching_any([stand], enemies, reach) if not enemy[t.HIGH]]
     )
 
 
 def all_enemies(table: Battle, side: str) -> list[Piece]:
     """Hidden ones too, so no option may depend on this."""
-    return [stand for stand in table.on_table() if stand.side != side]
+    return table.friends(table.opponent(side).id)
 
 
 def in_play(table: Battle, side: str = "") -> list[Piece]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from enfilade_engine.kernel import Piece, gap
+from enfilade_engine.kernel import Piece, gap, touching_any
+from enfilade_engine.kernel.remembering import until_terrain_changes, until_the_piece_changes
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Armour, Cell
 from enfilade_engine.rulesets.railgun.going import is_afloat
@@ -60,6 +61,13 @@ def cell_for(table: Battle, weapon: str, armour: Armour) -> Cell:
     return table.scenario.charts.weapons[weapon].against.get(armour, _NO_EFFECT)
 
 
+@until_terrain_changes
+def _faces_affected(table: Battle, weapon: str, target: str) -> list[bool]:
+    model = table.scenario.profiles[target]
+    faces = (model.armour, _flank_of(table, model))
+    return [cell_for(table, weapon, armour) != _NO_EFFECT for armour in faces]
+
+
 def may_fire(table: Battle, stand: Piece, *, close: bool = False) -> bool:
     """RG-24, RG-25, RG-32, RG-36, RG-45: what bars every weapon of a stand on the table."""
     model, body = profile(table, stand), body_of(table, stand)
@@ -96,6 +104,21 @@ def _has_missile_ready(table: Battle, stand: Piece) -> bool:
     )
 
 
+def gunner_of(table: Battle, stand: Piece, timing: Timing) -> "Gunner | None":
+    """None if it has no weapon ready."""
+    if stand.carrier:
+        return _ready_gunner(table, stand, timing)
+    return _gunner_on_its_own(table, stand, timing)
+
+
+def _ready_gunner(table: Battle, stand: Piece, timing: Timing) -> "Gunner | None":
+    gunner = Gunner(table, stand, timing) if has_fire_left(table, stand, timing) else None
+    return gunner if gunner and gunner.is_ready else None
+
+
+_gunner_on_its_own = until_the_piece_changes(_ready_gunner)
+
+
 class Gunner:
     """One stand's choice of shots at one instant."""
 
@@ -119,6 +142,16 @@ class Gunner:
             and not stand[t.HIGH]
             and timing in ("first-fire", "snap-fire")
         )
+
+    def can_fire_at(self, targets: Sequence[Piece], *, pop_up: bool = False) -> bool:
+        for target in self._within_reach(targets):
+            if any(self.weapons_against(target, pop_up=pop_up)):
+                return True
+        return False
+
+    def _within_reach(self, targets: Sequence[Piece]) -> Sequence[Piece]:
+        """RG-02: a firer that may not measure can try for anything."""
+        return targets if self._guesses else touching_any([self.body], targets, self._longest)
 
     def weapons_against(self, target: Piece, *, pop_up: bool = False) -> Iterator[str]:
         """RG-02, RG-52, RG-53, RG-60."""
@@ -154,11 +187,7 @@ class Gunner:
 
     def _might_affect(self, weapon: str, target: Piece) -> bool:
         """RG-02: a firer that may not check the angle can hope for either face."""
-        table, model = self.table, profile(self.table, target)
-        front, flank = (
-            cell_for(table, weapon, armour) != _NO_EFFECT
-            for armour in (model.armour, _flank_of(table, model))
-        )
+        front, flank = _faces_affected(self.table, weapon, target.profile)
         if front == flank or (self._guesses and not self._close):
             return front or flank
         return self._affects(weapon, target)
@@ -170,7 +199,8 @@ class Gunner:
     def choices(self, enemies: Sequence[Piece], *, pop_up: bool = False) -> dict[str, list[str]]:
         """RG-50: the weapons that it may use on each target, nearest first."""
         ranked = sorted(
-            ((gap(self.body, enemy), enemy) for enemy in enemies), key=lambda pair: pair[0]
+            ((gap(self.body, enemy), enemy) for enemy in self._within_reach(enemies)),
+            key=lambda pair: pair[0],
         )
         nearer: dict[str, list[tuple[int, Piece]]] = {weapon: [] for weapon in self.reaches}
         choices: dict[str, list[str]] = {}

@@ -16,11 +16,13 @@ from enfilade_engine.kernel import (
     first_where,
     has_room,
     is_declining,
+    path_length,
     split_path,
     spots_around,
     steps_along,
-    within,
+    touching_any,
 )
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.firing import Fire, snap_fire
 from enfilade_engine.rulesets.railgun.going import (
@@ -155,13 +157,14 @@ def _until_stopped(table: Battle, stand: Piece, path: Path) -> tuple[Path, bool]
         reach, short_by = charts.close_combat_range, 0
         leaving = [enemy.id for enemy in at_close_quarters(table, stand, enemies)]
         enemies = [e for e in enemies if not (stand[t.HIGH] or e[t.HIGH] or e.id in leaving)]
+    enemies = near_point(path[0], path_length(path) + reach + stand.base.radius + ONE, enemies)
     near = [enemy for enemy in enemies if comes_within(stand, path, enemy, reach)]
     length = first_where(path, _is_within(stand, near, reach), _PROBE) if near else None
     return (path, False) if length is None else (split_path(path, length - short_by)[0], True)
 
 
 def _is_within(stand: Piece, enemies: list[Piece], reach: int) -> Callable[[Point], bool]:
-    return lambda at: any(within(stand.footprint(at), enemy, reach) for enemy in enemies)
+    return lambda at: bool(touching_any([stand.footprint(at)], enemies, reach))
 
 
 def _stop(table: Battle, stand: Piece) -> None:

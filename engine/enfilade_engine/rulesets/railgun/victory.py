@@ -8,12 +8,12 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.quality import DESTROYED, ROUTED
 from enfilade_engine.rulesets.railgun.scenario import Battle, cost_of
-from enfilade_engine.rulesets.railgun.stands import in_play, profile
+from enfilade_engine.rulesets.railgun.stands import profile
 
 
 def end_if_eliminated(table: Battle) -> None:
     """Artillery that is off the board cannot fight on alone."""
-    fighting = (stand for stand in in_play(table) if not stand[t.OFF_TABLE])
+    fighting = (s for s in table.pieces.values() if not (s.removed or s[t.OFF_TABLE]))
     end_by_elimination(table, fighting, lambda: _scores(table))
 
 

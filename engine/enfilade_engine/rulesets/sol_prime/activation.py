@@ -85,7 +85,8 @@ class Activation:
 
     @property
     def stands(self) -> list[Piece]:
-        return [stand for stand in self.members if stand.position is not None]
+        done = self._progress
+        return [s for s in self._members if s.position and not (s.removed or done[s.id].finished)]
 
     @property
     def on_table(self) -> list[Piece]:
@@ -168,17 +169,23 @@ class Activation:
         check: Callable[[Answer], object] | None = None,
         estimate: Callable[[Answer], Estimate] | None = None,
         trial: Callable[[Battle, Answer], object] | None = None,
-    ) -> Option | None:
-        """An option whose first slot is the stand, if any is able."""
+    ) -> Option:
+        """An option whose first slot is the stand, on offer if any is able."""
         stands = self.stands if among is None else among
-        if not any(able(stand) for stand in stands):
-            return None
 
         def all_slots(answer: Answer) -> Iterator[Slot]:
             yield one_of("piece", [stand for stand in stands if able(stand)])
             yield from slots(self.named(answer), answer)
 
-        return Option(verb, all_slots, rule=rule, check=check, estimate=estimate, trial=trial)
+        return Option(
+            verb,
+            all_slots,
+            rule=rule,
+            check=check,
+            estimate=estimate,
+            trial=trial,
+            when=lambda: any(map(able, stands)),
+        )
 
     def named(self, answer: Answer, slot: str = "piece") -> Piece:
         return self.table.pieces[answer.one(slot)]

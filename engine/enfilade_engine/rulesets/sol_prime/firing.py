@@ -23,6 +23,7 @@ from enfilade_engine.rulesets.sol_prime.stands import is_aircraft, is_flyer, is_
 from enfilade_engine.rulesets.sol_prime.targeting import (
     System,
     can_engage,
+    engageable,
     possible_targets,
     ready_systems,
     systems,
@@ -68,13 +69,13 @@ class Gunnery:
         self._aims: dict[str, list[tuple[System, list[Piece]]]] = {}
 
     def is_possible(self) -> bool:
-        return any(self._opening(stand) for stand in self._stands)
+        return any(map(self._can_open, self._stands))
 
     def option(self) -> Option:
         return Option(t.FIRE, self._slots, rule="SP-25", estimate=self._estimate, trial=self._trial)
 
     def first_command(self) -> Command:
-        stand = next(stand for stand in self._stands if self._opening(stand))
+        stand = next(stand for stand in self._stands if self._can_open(stand))
         return Command(t.FIRE.name, {"piece": stand.id, "target": self._opening(stand)[0].id})
 
     def pace(self, answer: Answer) -> str:
@@ -95,17 +96,27 @@ class Gunnery:
         found, quarry = possible_targets(self.table, self._stands[0].side), self._quarry
         return [quarry if quarry and quarry.id == enemy.id else enemy for enemy in found]
 
+    def _ready(self, stand: Piece) -> list[System]:
+        pace = stand[t.PACE]
+        return [
+            s
+            for s in ready_systems(self.table, stand)
+            if self._usable(stand, s) and self._is_within_limit(stand, [s], pace)
+        ]
+
+    def _can_open(self, stand: Piece) -> bool:
+        """Whether `_opening` gives anything, without finding all that it gives."""
+        table, quarry = self.table, self._quarry
+        if quarry:
+            bears = any(can_engage(table, stand, s, quarry) for s in systems(table, stand))
+            return bears and bool(self._opening(stand))
+        return any(any(engageable(table, stand, s, self._enemies)) for s in self._ready(stand))
+
     def _aims_of(self, stand: Piece) -> list[tuple[System, list[Piece]]]:
         if stand.id not in self._aims:
-            table, quarry = self.table, self._quarry
-            ready = [
-                s
-                for s in ready_systems(table, stand)
-                if self._usable(stand, s) and self._is_within_limit(stand, [s], stand[t.PACE])
+            self._aims[stand.id] = [
+                (s, targets(self.table, stand, s, self._enemies)) for s in self._ready(stand)
             ]
-            if quarry and not any(can_engage(table, stand, system, quarry) for system in ready):
-                ready = []
-            self._aims[stand.id] = [(s, targets(table, stand, s, self._enemies)) for s in ready]
         return self._aims[stand.id]
 
     def _opening(self, stand: Piece) -> list[Piece]:
@@ -115,7 +126,7 @@ class Gunnery:
     def _is_within_limit(self, stand: Piece, chosen: list[System], pace: str) -> bool:
         """SP-27, SP-88."""
         table, charts = self.table, self.table.scenario.charts
-        if is_infantry(table, stand) or (len(chosen) == 1 and not stand[t.WEAPONS_FIRED]):
+        if (len(chosen) == 1 and not stand[t.WEAPONS_FIRED]) or is_infantry(table, stand):
             return True
         earlier = [
             system for system in systems(table, stand) if system.name in stand[t.WEAPONS_FIRED]
@@ -128,7 +139,7 @@ class Gunnery:
 
     def _slots(self, answer: Answer) -> Iterator[Slot]:
         table = self.table
-        yield one_of("piece", [stand for stand in self._stands if self._opening(stand)])
+        yield one_of("piece", [stand for stand in self._stands if self._can_open(stand)])
         stand = table.pieces[answer.one("piece")]
         marks, rule = self._opening(stand), self._target_rule(stand)
         if any(mark.id == self._likely_target for mark in marks):

@@ -19,6 +19,7 @@ from enfilade_engine.kernel import (
     distance,
     turn_between,
 )
+from enfilade_engine.kernel.geometry.bases import near_point
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.cover import going
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
@@ -62,6 +63,8 @@ def about_turns(front: int, path: Path) -> int:
 
 
 def climbs(terrain: Terrain, path: Path) -> bool:
+    if not any(c.area.kind == t.HILL.name for a, b in pairwise(path) for c in terrain.along(a, b)):
+        return False
     heights = [
         max([area.level for area in stretch.areas if area.kind == t.HILL.name], default=0)
         for a, b in pairwise(path)
@@ -109,7 +112,7 @@ def ground_for(
 
     in_the_way = [
         enemy
-        for enemy in table.enemies(stand.side)
+        for enemy in near_point(stand.at, 2 * reach + ONE, table.enemies(stand.side))
         if not enemy.elevation
         and not is_structure(table, enemy)
         and distance(stand.at, enemy.at) <= 2 * reach + ONE
@@ -130,7 +133,8 @@ def ground_for(
 
 def can_stand(table: Battle, stand: Piece, at: Point) -> bool:
     """SP-11, SP-13: whether it could end a move on the ground there."""
-    areas = table.terrain.at(at)
+    if not (areas := table.terrain.at(at)):
+        return True
     kinds = [area.kind for area in areas]
     afloat = t.DEEP_WATER.name in kinds and t.ROAD.name not in kinds
     return not afloat and _cost(table, drive(table, stand), list(areas)) > 0

@@ -1,6 +1,7 @@
 """Visibility and lines of fire, from centre to centre."""
 
 from enfilade_engine.kernel import Area, Crossing, Piece, Point, distance
+from enfilade_engine.kernel.remembering import until_terrain_changes
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.stands import (
@@ -58,12 +59,20 @@ def _has_line(table: Battle, observer: Piece, there: Point, elevation: int, limi
     here = observer.at
     if distance(here, there) > limit:
         return False
+    woods_sight = level(table, observer.side).woods_sight
+    return _is_clear(table, here, observer.elevation, there, elevation, woods_sight)
+
+
+@until_terrain_changes
+def _is_clear(
+    table: Battle, here: Point, eye: int, there: Point, elevation: int, woods_sight: int
+) -> bool:
     crossed = [c for c in table.terrain.along(here, there) if c.area.kind in _OBSTACLES]
-    if not crossed or min(observer.elevation, elevation) >= POPPED_UP:
+    if not crossed or min(eye, elevation) >= POPPED_UP:
         return True
-    if max(observer.elevation, elevation) >= POPPED_UP:
-        ends = [(here, observer.elevation), (there, elevation)]
-        low = here if observer.elevation < POPPED_UP else there
+    if max(eye, elevation) >= POPPED_UP:
+        ends = [(here, eye), (there, elevation)]
+        low = here if eye < POPPED_UP else there
         around = [c for c in crossed if c.area.outline.contains(low)]
         beyond = [c.area for c in crossed if c not in around]
         if any(
@@ -72,7 +81,7 @@ def _has_line(table: Battle, observer: Piece, there: Point, elevation: int, limi
             return False
         crossed = around
     return not any(_blocks(table, c.area, here, there) for c in crossed) and _penetrates(
-        table, observer, there, crossed
+        table, here, there, crossed, woods_sight
     )
 
 
@@ -88,16 +97,18 @@ def _blocks(table: Battle, area: Area, a: Point, b: Point) -> bool:
     )
 
 
-def _penetrates(table: Battle, observer: Piece, there: Point, crossed: list[Crossing]) -> bool:
+def _penetrates(
+    table: Battle, here: Point, there: Point, crossed: list[Crossing], woods_sight: int
+) -> bool:
     """SP-22, SP-54."""
-    charts, here = table.scenario.charts, observer.at
-    woods_sight = level(table, observer.side).woods_sight
+    charts = table.scenario.charts
 
     def depth(kind: str) -> int:
-        areas = [c.area.id for c in crossed if c.area.kind == kind]
-        return (
-            table.terrain.depth_through(here, there, lambda area: area.id in areas) if areas else 0
-        )
+        through = [c for c in crossed if c.area.kind == kind]
+        if len(through) < 2:
+            return through[0].depth if through else 0
+        areas = [c.area.id for c in through]
+        return table.terrain.depth_through(here, there, lambda area: area.id in areas)
 
     if depth(t.WOODS.name) > woods_sight:
         return False
@@ -111,6 +122,7 @@ def _penetrates(table: Battle, observer: Piece, there: Point, crossed: list[Cros
     return streets <= charts.urban_sight
 
 
+@until_terrain_changes
 def _town_at(table: Battle, point: Point) -> Area | None:
     return next((area for area in table.terrain.at(point) if area.kind == t.URBAN.name), None)
 

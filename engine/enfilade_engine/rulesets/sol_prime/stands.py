@@ -17,6 +17,7 @@ from enfilade_engine.rulesets.sol_prime.scenario import Battle
 
 LANDED, HOVERING, POPPED_UP, FLYING = range(4)
 """Elevations."""
+FLYERS = (*AIRCRAFT, "vtol")
 
 
 def profile(table: Battle, stand: Piece) -> Stand:
@@ -28,27 +29,27 @@ def kind(table: Battle, stand: Piece) -> str:
 
 
 def is_infantry(table: Battle, stand: Piece) -> bool:
-    return kind(table, stand) in INFANTRY
+    return table.scenario.profiles[stand.profile].kind in INFANTRY
 
 
 def is_vehicle(table: Battle, stand: Piece) -> bool:
-    return kind(table, stand) in VEHICLES
+    return table.scenario.profiles[stand.profile].kind in VEHICLES
 
 
 def is_aircraft(table: Battle, stand: Piece) -> bool:
-    return kind(table, stand) in AIRCRAFT
+    return table.scenario.profiles[stand.profile].kind in AIRCRAFT
 
 
 def is_vtol(table: Battle, stand: Piece) -> bool:
-    return kind(table, stand) == "vtol"
+    return table.scenario.profiles[stand.profile].kind == "vtol"
 
 
 def is_flyer(table: Battle, stand: Piece) -> bool:
-    return is_aircraft(table, stand) or is_vtol(table, stand)
+    return kind(table, stand) in FLYERS
 
 
 def is_structure(table: Battle, stand: Piece) -> bool:
-    return kind(table, stand) == "structure"
+    return table.scenario.profiles[stand.profile].kind == "structure"
 
 
 def has_flanks(table: Battle, stand: Piece) -> bool:

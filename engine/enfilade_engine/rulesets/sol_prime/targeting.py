@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from enfilade_engine.kernel import Piece, Point, distance, in_arc
+from enfilade_engine.kernel.geometry.bases import near_point
+from enfilade_engine.kernel.remembering import until_terrain_changes
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.profiles import AIRCRAFT, INFANTRY, VEHICLES
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
 from enfilade_engine.rulesets.sol_prime.sight import sees, town_bars_fire
 from enfilade_engine.rulesets.sol_prime.stands import (
+    FLYERS,
     has_apw,
     is_aircraft,
     is_combat_vehicle,
@@ -16,8 +19,6 @@ from enfilade_engine.rulesets.sol_prime.stands import (
     is_infantry,
     is_structure,
     kind,
-    level,
-    profile,
 )
 from enfilade_engine.rulesets.sol_prime.weapons import Weapon
 
@@ -50,8 +51,13 @@ class System(NamedTuple):
 
 def systems(table: Battle, stand: Piece) -> list[System]:
     """SP-19, SP-26, SP-45, SP-46, SP-89, SP-99."""
-    statistics, chart = profile(table, stand), table.scenario.charts.weapons
-    on_foot, flying = statistics.kind in INFANTRY, is_flyer(table, stand)
+    return _systems(table, stand.profile, table.sides[stand.side][t.TECHNOLOGY])
+
+
+@until_terrain_changes
+def _systems(table: Battle, profile: str, technology: str) -> list[System]:
+    statistics, chart = table.scenario.profiles[profile], table.scenario.charts.weapons
+    on_foot, flying = statistics.kind in INFANTRY, statistics.kind in FLYERS
     all_frontal = flying or statistics.kind == "towed"
     found: list[System] = []
 
@@ -77,7 +83,7 @@ def systems(table: Battle, stand: Piece) -> list[System]:
                 index,
                 fixed=mount.fixed or not (statistics.turret or weapon.action == "apw"),
             )
-    issue = level(table, stand.side)
+    issue = table.scenario.charts.levels[technology]
     if on_foot:
         fit(issue.law, 1, -1, fixed=False)
     if has_apw(statistics):
@@ -86,14 +92,16 @@ def systems(table: Battle, stand: Piece) -> list[System]:
 
 
 def ready_systems(table: Battle, stand: Piece) -> list[System]:
-    used = (*stand[t.WEAPONS_FIRED], *stand[t.STORES_USED])
-    return [system for system in systems(table, stand) if system.name not in used]
+    used, fitted = stand[t.WEAPONS_FIRED] + stand[t.STORES_USED], systems(table, stand)
+    return [system for system in fitted if system.name not in used] if used else fitted
 
 
 def possible_targets(table: Battle, side: str) -> list[Piece]:
     """SP-42: a stand in a structure is reached only through it, whoever owns it."""
     stands = table.on_table()
-    held = {stand[t.INSIDE]: stand.side for stand in stands}
+    held = {section: stand.side for stand in stands if (section := stand[t.INSIDE])}
+    if not held:
+        return [stand for stand in stands if stand.side != side]
     return [
         stand for stand in stands if held.get(stand.id, stand.side) != side and not stand[t.INSIDE]
     ]
@@ -136,9 +144,16 @@ def suits(table: Battle, firer: Piece, weapon: Weapon, target: Piece) -> bool:
     return True
 
 
+def engageable(
+    table: Battle, firer: Piece, system: System, among: Sequence[Piece]
+) -> Iterator[Piece]:
+    near = near_point(firer.at, system.weapon.range, among)
+    return (target for target in near if can_engage(table, firer, system, target))
+
+
 def targets(table: Battle, firer: Piece, system: System, among: Sequence[Piece]) -> list[Piece]:
     """Nearest first."""
-    legal = [target for target in among if can_engage(table, firer, system, target)]
+    legal = list(engageable(table, firer, system, among))
     legal.sort(key=lambda target: distance(firer.at, target.at))
     return (
         _by_priority(table, firer, legal)

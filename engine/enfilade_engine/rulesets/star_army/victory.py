@@ -4,6 +4,7 @@ from enfilade_engine.kernel import ONE, Piece, Result, Side, leaders
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.figures import (
     OUT_OF_THE_FIGHT,
+    fighters,
     is_present,
     is_prisoner,
     markers_of,
@@ -39,29 +40,27 @@ def casualties_of(table: Battle, side: str) -> int:
     )
 
 
-def _fighting(table: Battle, side: str) -> int:
-    return sum(
+def _has_fighters(table: Battle, side: str) -> bool:
+    return bool(fighters(table, side)) or any(
         not p.removed and p[t.STATUS] != OUT_OF_THE_FIGHT and not is_prisoner(table, p)
         for p in _combatants(table, side)
     )
 
 
 def _remains(table: Battle, side: str) -> bool:
-    return bool(_fighting(table, side) or markers_of(table, side) or bug_holes(table, side))
+    return bool(_has_fighters(table, side) or markers_of(table, side) or bug_holes(table, side))
 
 
 def outcome(table: Battle) -> Result | None:
     player, enemy = mission_sides(table)
     out_of_time = table.state.turn >= table.state.turn_limit and not table.state[t.TURN_ORDER]
-    scores = {
-        side.id: ONE * casualties_of(table, other.id)
-        for side, other in ((player, enemy), (enemy, player))
-    }
     if not table.state[t.MISSION]:
         left = [side.id for side in (player, enemy) if _remains(table, side.id)]
         if len(left) < 2:
-            return Result(tuple(left), "field-held" if left else "field-abandoned", scores)
-        return Result(tuple(leaders(scores)), "turn-limit", scores) if out_of_time else None
+            return Result(tuple(left), "field-held" if left else "field-abandoned", _scores(table))
+        if not out_of_time:
+            return None
+        return Result(tuple(leaders(_scores(table))), "turn-limit", _scores(table))
     verdict = (
         ("stranded", False)
         if player[t.EVAC_DENIED]
@@ -71,7 +70,17 @@ def outcome(table: Battle) -> Result | None:
         verdict = "elimination", False
     if not verdict and out_of_time:
         verdict = "turn-limit", table.state[t.MISSION] == "defend"
-    return Result((player.id if verdict[1] else enemy.id,), verdict[0], scores) if verdict else None
+    if not verdict:
+        return None
+    return Result((player.id if verdict[1] else enemy.id,), verdict[0], _scores(table))
+
+
+def _scores(table: Battle) -> dict[str, int]:
+    player, enemy = mission_sides(table)
+    return {
+        side.id: ONE * casualties_of(table, other.id)
+        for side, other in ((player, enemy), (enemy, player))
+    }
 
 
 def _got_away(table: Battle, side: Side, cause: str) -> list[Piece]:

@@ -1,7 +1,7 @@
 """One group's activation: what each figure has left, and the things that it can do (SA-039)."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from enfilade_engine.kernel import (
@@ -74,7 +74,7 @@ class Activation:
 
     def __init__(self, fight: Fight, group: Group) -> None:
         self.fight, self.table, self.group, self.side = fight, fight.table, group, group[0].side
-        self.spent: Counter[str] = Counter()
+        self.spent: Counter[str] = Counter(dict.fromkeys([piece.id for piece in group], 0))
         self.fired: set[str] = set()
         self.readied: set[str] = set()
         self.errands: set[tuple[str, str]] = set()
@@ -94,9 +94,8 @@ class Activation:
 
     @property
     def able(self) -> list[Piece]:
-        return [
-            piece for piece in self.group if is_up(piece) and piece.id not in self.fight.finished
-        ]
+        finished = self.fight.finished
+        return [piece for piece in self.group if piece.id not in finished and is_up(piece)]
 
     @property
     def movers(self) -> list[Piece]:
@@ -256,24 +255,23 @@ class Activation:
             p for p in self.movers if p.id not in self.fired and not is_retrieving(self.table, p)
         ]
 
-    def can_charge(self, target: Piece, sight: Sight, *, jumping: bool = False) -> bool:
-        """SA-081: within the luckiest Fast Move, and in sight now or on the way."""
-        table = self.table
-
-        def reach(figure: Piece) -> int:
-            return (
-                jump_range(table, figure)
-                if jumping
-                else self.left(figure) + most_fast_move(table, figure) * self.may_fast_move(figure)
-            )
-
-        near = [figure for figure in self.chargers if within(figure, target, reach(figure))]
-        if any(sight.sees(figure, target, turning=True) for figure in near):
-            return True
-        if jumping or not near:
-            return False
-        first = nearest_to(target.at, near)
-        return bool(plan_runs(table, [first], [target], {first.id: reach(first)}))
+    def chargeable(self, targets: Iterable[Piece], *, jumping: bool = False) -> Iterator[Piece]:
+        """SA-081: those within the luckiest Fast Move, and in sight now or on the way."""
+        table, chargers, sight = self.table, self.chargers, Sight(self.table)
+        reach = {
+            p.id: jump_range(table, p)
+            if jumping
+            else self.left(p) + most_fast_move(table, p) * self.may_fast_move(p)
+            for p in chargers
+        }
+        for target in targets:
+            near = [figure for figure in chargers if within(figure, target, reach[figure.id])]
+            if any(sight.sees(figure, target, turning=True) for figure in near) or (
+                near
+                and not jumping
+                and plan_runs(table, [nearest_to(target.at, near)], [target], reach)
+            ):
+                yield target
 
     def charge(self, target: Piece, *, jumping: bool = False) -> Procedure[None]:
         chargers = self.chargers

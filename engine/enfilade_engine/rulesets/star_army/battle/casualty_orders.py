@@ -24,6 +24,7 @@ from enfilade_engine.rulesets.star_army.battle.ducking import (
 from enfilade_engine.rulesets.star_army.battle.figures import (
     OUT_OF_THE_FIGHT,
     is_bug,
+    is_up,
     model,
     named_pieces,
     nearest_to,
@@ -36,11 +37,8 @@ def casualty_orders(act: Activation) -> Iterator[Order]:
     table, able = act.table, act.able
     fallen = [
         p
-        for p in table.pieces.values()
-        if p.position is not None
-        and p[t.STATUS]
-        and not p.removed
-        and any(act.can_reach(figure, p) for figure in able)
+        for p in table.on_table()
+        if not is_up(p) and any(act.can_reach(figure, p) for figure in able)
     ]
     helpless = [p for p in fallen if p.side != act.side and not p.removed]
 

@@ -115,20 +115,23 @@ def is_retrieving(table: Battle, figure: Piece) -> bool:
     return bool(figure[t.CARRYING]) or model(table, figure).medic
 
 
+def upright(table: Battle) -> list[Piece]:
+    """Everything that `is_up`."""
+    status = t.STATUS.name
+    return [piece for piece in table.on_table() if status not in piece.traits]
+
+
 def fighters(table: Battle, side: str) -> list[Piece]:
-    return [
-        p for p in table.pieces.values() if p.side == side and is_up(p) and p.role in _COMBATANTS
-    ]
+    status = t.STATUS.name
+    return [p for p in table.friends(side) if p.role in _COMBATANTS and status not in p.traits]
 
 
 def foes(table: Battle, side: str) -> list[Piece]:
-    return [
-        p for p in table.pieces.values() if p.side != side and is_up(p) and p.role in _COMBATANTS
-    ]
+    return fighters(table, table.opponent(side).id)
 
 
 def markers_of(table: Battle, side: str) -> list[Piece]:
-    return [p for p in table.pieces.values() if is_marker(p) and p.side == side and p.on_table]
+    return [piece for piece in table.friends(side) if piece.role == "marker"]
 
 
 def whereabouts(table: Battle, piece: Piece) -> Piece:

@@ -22,9 +22,9 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army.battle.figures import (
     has_attribute,
     is_marker,
-    is_up,
     is_vehicle,
     model,
+    upright,
     wears_bta,
 )
 from enfilade_engine.rulesets.star_army.charts.fighting import Going
@@ -42,12 +42,6 @@ def going_of(table: Battle, area: Area) -> Going:
 def _rate(
     table: Battle, piece: Piece, *, by_road: bool = False
 ) -> Callable[[tuple[Area, ...]], Rate]:
-    hovers = is_vehicle(piece) and model(table, piece).mobility == "grav"
-    steady, dives = (
-        is_marker(piece) or has_attribute(table, piece, "steady"),
-        wears_bta(table, piece),
-    )
-
     def rate(areas: tuple[Area, ...]) -> Rate:
         if not areas:
             return None if by_road else 1
@@ -56,13 +50,19 @@ def _rate(
             return None
         if any(going.road for going in goings):
             return 1
-        if by_road or (
-            not hovers and any(g.impassable and not (g.water and dives) for g in goings)
+        if by_road or any(
+            going.impassable and not _crosses(table, piece, going) for going in goings
         ):
             return None
-        return 2 if not steady and any(going.slow for going in goings) else 1
+        slowed = any(going.slow for going in goings) and not is_marker(piece)
+        return 2 if slowed and not has_attribute(table, piece, "steady") else 1
 
     return rate
+
+
+def _crosses(table: Battle, piece: Piece, going: Going) -> bool:
+    hovers = is_vehicle(piece) and model(table, piece).mobility == "grav"
+    return hovers or (going.water and wears_bta(table, piece))
 
 
 def ground_for(
@@ -88,7 +88,7 @@ def can_stand(table: Battle, piece: Piece, at: Point) -> bool:
 def others_than(table: Battle, *pieces: Piece) -> list[Piece]:
     """Whatever else takes up room. Casualties may be stepped over, and stood beside."""
     moving = {piece.id for piece in pieces}
-    return [p for p in table.pieces.values() if is_up(p) and p.id not in moving]
+    return [p for p in upright(table) if p.id not in moving]
 
 
 def free_spot(table: Battle, piece: Piece, near: Point, reach: int = 12 * ONE) -> Point | None:

@@ -66,7 +66,6 @@ from enfilade_engine.rulesets.star_army.battle.orders import (
     some_of,
     yes_or_no,
 )
-from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.battle.transport import boarding_orders, dismount_orders
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     carried_weapons,
@@ -259,27 +258,33 @@ class InfantryOrders:
         yield Spot("at", self.table.outline, lead.at, reach, check, hints)
 
     def _charge_orders(self) -> Iterator[Order]:
-        act, table, sight = self.act, self.table, Sight(self.table)
-        if not (chargers := act.chargers):
-            return
-        near = [foe for foe in foes(table, act.side) if not is_structure(foe)]
-        for verb, jumping in ((t.CHARGE, False), (t.JUMP_CHARGE, True)):
-            if jumping and not all(jump_range(table, p) and not act.spent[p.id] for p in chargers):
-                continue
-            if targets := [
+        act, table = self.act, self.table
+        if chargers := act.chargers:
+            yield self._charge_order(t.CHARGE, chargers[0])
+            if all(jump_range(table, p) and not act.spent[p.id] for p in chargers):
+                yield self._charge_order(t.JUMP_CHARGE, chargers[0])
+
+    def _charge_order(self, verb: Verb, first: Piece) -> Order:
+        act, jumping = self.act, verb is t.JUMP_CHARGE
+
+        def targets() -> Iterator[Piece]:
+            enemies = [
                 foe
-                for foe in near
-                if (is_figure(foe) or not jumping) and act.can_charge(foe, sight, jumping=jumping)
-            ]:
-                targets.sort(key=lambda foe: distance(chargers[0].at, foe.at))
-                option = Option(
-                    verb,
-                    [one_of("target", targets)],
-                    rule="SA-081",
-                    estimate=self._estimate_charge,
-                    trial=lambda other, answer: _charge(self._twin(other), answer),
-                )
-                yield Order(option, partial(_charge, act))
+                for foe in foes(self.table, act.side)
+                if is_figure(foe) or not (jumping or is_structure(foe))
+            ]
+            enemies.sort(key=lambda foe: distance(first.at, foe.at))
+            return act.chargeable(enemies, jumping=jumping)
+
+        option = Option(
+            verb,
+            lambda answer: [one_of("target", list(targets()))],
+            rule="SA-081",
+            estimate=self._estimate_charge,
+            trial=lambda other, answer: _charge(self._twin(other), answer),
+            when=lambda: any(targets()),
+        )
+        return Order(option, partial(_charge, act))
 
     def _estimate_charge(self, answer: Answer) -> Estimate:
         chargers, target = self.act.chargers, self.table.pieces[answer.one("target")]

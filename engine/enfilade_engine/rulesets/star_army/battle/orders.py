@@ -39,7 +39,7 @@ def take_orders(
         (p for p in act.group if is_fit(p) and p.id not in act.fight.finished), None
     ):
         offered = [order for order in orders() if not (order.minor and order.option.verb in given)]
-        if not offered or (given and all(order.minor for order in offered)):
+        if not any(order.option.is_offered for order in offered if not (given and order.minor)):
             break
         name = leader.name if is_vehicle(leader) else act.table.units[leader.unit].name
         prompt = f"Give orders to {name}."

@@ -20,6 +20,7 @@ from enfilade_engine.kernel import (
     turn_between,
     within,
 )
+from enfilade_engine.kernel.geometry.bases import all_crossed_by
 from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.fight import Alarm, Fight
@@ -29,11 +30,11 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     in_melee,
     is_bug,
     is_figure,
-    is_marker,
     is_up,
     is_vehicle,
     markers_of,
     suit_of,
+    upright,
 )
 from enfilade_engine.rulesets.star_army.battle.going import OPEN_GROUND
 from enfilade_engine.rulesets.star_army.scenario import Battle
@@ -62,13 +63,8 @@ class Sight:
         self._night, self._murky = table.state[t.NIGHT], bool(table.state[t.WEATHER])
 
     @lazy
-    def _screens(self) -> list[tuple[int, int, int, Piece]]:
-        standing = (
-            p
-            for p in self.table.pieces.values()
-            if is_up(p) and (is_vehicle(p) or (is_figure(p) and not p[t.PRONE] and not p[t.DUCKED]))
-        )
-        return [(p.at.x, p.at.y, p.base.radius, p) for p in standing]
+    def _standing(self) -> list[Piece]:
+        return upright(self.table)
 
     def sees(
         self, viewer: Piece, target: Piece, at: Point | None = None, *, turning: bool = False
@@ -78,7 +74,7 @@ class Sight:
         all_round = turning or viewer.role in ("structure", "marker")
         if not all_round and not in_arc(a, viewer.facing, FRONT_ARC, b):
             return False
-        if not self.is_open(target if is_marker(viewer) else viewer, a, b, viewer, target):
+        if not self.is_open(target if viewer.role == "marker" else viewer, a, b, viewer, target):
             return False
         if (viewer[t.DUCKED] and self._hides(a, b)) or (
             at is None and target[t.DUCKED] and self._hides(b, a)
@@ -123,19 +119,11 @@ class Sight:
         return self._ranges.dim_sight if dark or obscured else unlimited
 
     def _is_screened(self, viewer: Piece, target: Piece, a: Point, b: Point) -> bool:
-        west, east = (a.x, b.x) if a.x < b.x else (b.x, a.x)
-        south, north = (a.y, b.y) if a.y < b.y else (b.y, a.y)
-        dx, dy, length = b.x - a.x, b.y - a.y, distance(a, b)
-        for x, y, radius, piece in self._screens:
-            if (
-                west - radius < x < east + radius
-                and south - radius < y < north + radius
-                and abs((x - a.x) * dy - (y - a.y) * dx) < radius * length
-                and piece is not viewer
-                and piece is not target
-                and (is_vehicle(piece) or (piece.side == viewer.side and is_figure(viewer)))
-                and crossed_by(piece, a, b)
-            ):
+        for piece in all_crossed_by(self._standing, a, b):
+            if piece is viewer or piece is target:
+                continue
+            friend = piece.side == viewer.side and is_figure(viewer) and is_figure(piece)
+            if is_vehicle(piece) or (friend and not (piece[t.PRONE] or piece[t.DUCKED])):
                 return True
         return False
 
@@ -159,12 +147,12 @@ class Sight:
         if enemy is None or not is_figure(target):
             return False
         return any(
-            radius > ONE
-            and is_vehicle(hull)
+            is_vehicle(hull)
+            and hull.base.radius > ONE
             and within(hull, target, ONE // 2)
             and distance(enemy, hull.at) < distance(enemy, target.at)
             and crossed_by(hull, enemy, target.at, target.base.radius)
-            for _, _, radius, hull in self._screens
+            for hull in self._standing
         )
 
     def is_concealed(self, target: Piece) -> bool:

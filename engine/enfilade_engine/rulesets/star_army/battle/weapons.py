@@ -52,11 +52,9 @@ def crew_of(table: Battle, gunner: Piece) -> list[Piece]:
 
 def is_loader(table: Battle, figure: Piece) -> bool:
     """SA-064: he does nothing but feed the weapon."""
-    gunners = (
-        p
-        for key in table.units[figure.unit].pieces
-        if (p := table.pieces[key])[t.EMPLACED] and is_up(p)
-    )
+    emplaced = t.EMPLACED.name
+    unit = table.standing(table.units[figure.unit])
+    gunners = [p for p in unit if emplaced in p.traits and is_up(p)]
     return any(among(figure, crew_of(table, gunner)[:1]) for gunner in gunners)
 
 
