@@ -1,6 +1,8 @@
 """Turning a scenario's plans into terrain, units and pieces, and deploying them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import TypeVar
 
 from enfilade_engine.kernel.asking import ask
 from enfilade_engine.kernel.decisions import Answer, Command, Option, Procedure
@@ -15,7 +17,16 @@ from enfilade_engine.kernel.quantities import ONE
 from enfilade_engine.kernel.refusals import Refusal
 from enfilade_engine.kernel.slots import Facing, Spot
 from enfilade_engine.kernel.table import Table, traits
-from enfilade_engine.kernel.vocabulary import DEPLOY, OBJECTIVE, WORTH, Value, Vocabulary
+from enfilade_engine.kernel.vocabulary import (
+    DEPLOY,
+    OBJECTIVE,
+    WORTH,
+    TerrainKind,
+    Value,
+    Vocabulary,
+)
+
+T = TypeVar("T")
 
 
 def lay_planned_area(
@@ -34,6 +45,28 @@ def lay_planned_area(
         traits=starting or {},
     )
     return table.lay(area)
+
+
+def lay_feature(
+    table: Table[Scenario],
+    kind: TerrainKind,
+    outline: Polygon,
+    starting: dict[str, Value] | None = None,
+    *,
+    name: str = "",
+) -> Area:
+    """An area that play brings about, such as smoke or a wreck."""
+    key, label = _unplanned_id(table, kind.name), name or kind.label
+    return table.lay(
+        Area(
+            id=key,
+            name=label,
+            kind=kind.name,
+            outline=outline,
+            level=kind.level,
+            traits=starting or {},
+        )
+    )
 
 
 def _unplanned_id(table: Table[Scenario], kind: str) -> str:
@@ -106,6 +139,16 @@ def enlist(
     return unit
 
 
+def alternately(forces: Iterable[Sequence[T]]) -> list[T]:
+    """The first of each force, then the second of each, and so on."""
+    return [entry for entry in chain(*zip_longest(*forces)) if entry is not None]
+
+
+def inward(table: Table[Scenario], side: str) -> int:
+    """The facing that looks into the table from the side's own edge."""
+    return INWARD[table.sides[side].edge]
+
+
 def deployment_zone(table: Table[Scenario], side: SidePlan, deep: int) -> Polygon:
     """The scenario's zone for the side, or else the band along its edge."""
     return box(*side.zone) if side.zone else edge_zone(table, table.sides[side.id].edge, deep)
@@ -116,7 +159,7 @@ def place_as_planned(
 ) -> bool:
     """Sets the unit down where its scenario says. False if it does not say, or there is no room."""
     pieces = [piece for piece in table.members(unit) if not piece.carrier]
-    facing = INWARD[table.sides[unit.side].edge] if plan.facing is None else plan.facing
+    facing = inward(table, unit.side) if plan.facing is None else plan.facing
     places: Sequence[Point] | None = plan.positions
     if not places and plan.at:
         places = arrange(table, pieces, plan.at, facing, spacing=spacing, allowed=allowed)
@@ -138,7 +181,7 @@ def deploy(
 ) -> Procedure[bool]:
     """The owner picks a place and a facing in the zone. False if the zone has no room."""
     placing = [p for p in table.members(unit) if not p.carrier] if pieces is None else pieces
-    inward = INWARD[table.sides[unit.side].edge] if facing is None else facing
+    usual = inward(table, unit.side) if facing is None else facing
 
     def places(at: Point, heading: int) -> list[Point] | None:
         def fits(piece: Piece, spot: Point) -> bool:
@@ -152,10 +195,10 @@ def deploy(
             raise Refusal("no-room", f"There is no room for {unit.name} there.", rule)
         return found
 
-    first = next(_roomy_spots(zone, lambda at: places(at, inward) is not None), None)
+    first = next(_roomy_spots(zone, lambda at: places(at, usual) is not None), None)
     if first is None:
         return False
-    slots = [Spot("at", zone, hints=[first]), Facing("facing", default=inward)]
+    slots = [Spot("at", zone, hints=[first]), Facing("facing", default=usual)]
     options = [Option(DEPLOY, slots, check=require_places)]
     default = Command(DEPLOY.name, {"at": first})
     prompt = f"Deploy {unit.name}."

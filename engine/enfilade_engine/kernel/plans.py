@@ -5,7 +5,7 @@ A ruleset subclasses these to add its own keys, and narrows the fields' types to
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol, TypeVar
 from unicodedata import normalize
 
 from msgspec import Meta, Struct
@@ -35,6 +35,7 @@ SideName = Annotated[str, named("sides")]
 Outline = Annotated[tuple[Point, ...], Meta(max_length=200)]
 Rectangle = tuple[Coordinate, Coordinate, Length, Length]
 """West, south, width, depth."""
+TurnLimit = Annotated[int, Meta(ge=1, le=1000)]
 TableLength = Annotated[int, Meta(ge=ONE, le=FARTHEST // 10, extra={"thousandths": True})]
 
 
@@ -107,6 +108,10 @@ class UnitPlan(Plan, frozen=True, kw_only=True):
         return slug(self.name)
 
     @property
+    def is_placed(self) -> bool:
+        return bool(self.at or self.positions)
+
+    @property
     def profiles(self) -> list[str]:
         """One for each piece."""
         return [name for name, count in self.pieces.items() for _ in range(count)]
@@ -129,6 +134,18 @@ class SidePlan(Plan, frozen=True, kw_only=True):
         return (self.id,) if self.seats is None else tuple(map(slug, self.seats))
 
 
+P_co = TypeVar("P_co", bound=SidePlan, covariant=True)
+P = TypeVar("P", bound=SidePlan)
+TwoSides = Annotated[tuple[P, ...], Meta(min_length=2, max_length=2)]
+
+
+class _Sided(Protocol[P_co]):
+    """Lets `side_plan` give a ruleset its own kind of plan."""
+
+    @property
+    def sides(self) -> tuple[P_co, ...]: ...
+
+
 class Scenario(Plan, frozen=True, kw_only=True):
     ruleset: str
     title: Label = ""
@@ -145,6 +162,9 @@ class Scenario(Plan, frozen=True, kw_only=True):
     """The book's profiles, with the house rules applied, and the scenario's own."""
     house_rules: Mapping[str, Any] = {}
     custom_profiles: tuple[str, ...] = ()
+
+    def side_plan(self: _Sided[P], side: str) -> P:
+        return next(plan for plan in self.sides if plan.id == side)
 
     def unit_plans(self) -> Iterator[tuple[tuple[str | int, ...], UnitPlan]]:
         """Each unit with its path in the file, for reporting a `Mistake`."""

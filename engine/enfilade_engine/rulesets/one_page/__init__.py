@@ -3,9 +3,11 @@
 from importlib.resources import files
 
 from enfilade_engine.kernel import Ruleset
+from enfilade_engine.rulesets.one_page.checking import check
 from enfilade_engine.rulesets.one_page.profiles import PROFILES
-from enfilade_engine.rulesets.one_page.scenario import OnePageScenario, check
-from enfilade_engine.rulesets.one_page.setting_up import VOCABULARY, set_up
+from enfilade_engine.rulesets.one_page.rule_index import VOCABULARY
+from enfilade_engine.rulesets.one_page.scenario import OnePageScenario
+from enfilade_engine.rulesets.one_page.setting_up import set_up
 from enfilade_engine.rulesets.one_page.turn import next_step
 
 RULESET = Ruleset(

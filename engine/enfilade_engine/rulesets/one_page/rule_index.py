@@ -1,5 +1,8 @@
 """The rules, by the ids that events and refusals cite."""
 
+from enfilade_engine.kernel import Vocabulary
+from enfilade_engine.rulesets.one_page import terms
+
 RULES = {
     "OP-01": "A natural 6 passes and a natural 1 fails",
     "OP-02": "Training sets Activation, Expertise and the Suppress limit",
@@ -36,3 +39,5 @@ RULES = {
     "OP-33": "Small arms",
     "OP-34": "Heavy weapons",
 }
+
+VOCABULARY = Vocabulary.of(RULES, terms)

@@ -1,13 +1,13 @@
 """Laying the table and deploying the forces."""
 
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain
 
 from enfilade_engine.kernel import (
     ONE,
     Area,
     Procedure,
-    Vocabulary,
+    alternately,
     deploy,
     deployment_zone,
     disc,
@@ -20,11 +20,10 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.one_page import terms as t
 from enfilade_engine.rulesets.one_page.actions import sites
 from enfilade_engine.rulesets.one_page.going import can_stand
-from enfilade_engine.rulesets.one_page.rule_index import RULES
+from enfilade_engine.rulesets.one_page.rule_index import VOCABULARY
 from enfilade_engine.rulesets.one_page.scenario import Battle, OnePageSide, OnePageUnit
 from enfilade_engine.rulesets.one_page.transport import SPACING
 
-VOCABULARY = Vocabulary.of(RULES, t)
 _ZONE_DEPTH = 10 * ONE
 
 
@@ -38,7 +37,7 @@ def set_up(table: Battle) -> Procedure[None]:
             Area(id=site_id, name=task.name, kind=t.SITE.name, outline=disc(task.at, task.radius))
         )
     forces = [[(side, unit) for unit in side.units] for side in table.scenario.sides]
-    in_turn = [entry for entry in chain(*zip_longest(*forces)) if entry]
+    in_turn = alternately(forces)
     for side, unit in chain(*forces):
         _enlist(table, side, unit)
     stand = partial(can_stand, table)

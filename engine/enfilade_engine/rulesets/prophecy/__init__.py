@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from enfilade_engine.kernel import Ruleset
-from enfilade_engine.rulesets.prophecy.legality import check
+from enfilade_engine.rulesets.prophecy.checking import check
 from enfilade_engine.rulesets.prophecy.points import price
 from enfilade_engine.rulesets.prophecy.profiles import PROFILES
 from enfilade_engine.rulesets.prophecy.rule_index import VOCABULARY

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from enfilade_engine.kernel import INWARD, Answer, Point, Slot, Spot, Unit
+from enfilade_engine.kernel import Answer, Point, Slot, Spot, Unit, inward
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.casualties import remove_unit
 from enfilade_engine.rulesets.prophecy.formation import require_places, set_down, stance_slots
@@ -34,7 +34,7 @@ def pass_orders(table: Battle, activated: Sequence[Unit]) -> list[Order]:
     def slots(unit: Unit, answer: Answer) -> Iterator[Slot]:
         enemies = [mid_point(table, enemy) for enemy in known_enemies(table, unit.side)]
         yield Spot("at", table.outline, hints=enemies)
-        yield from stance_slots(INWARD[table.sides[unit.side].edge])
+        yield from stance_slots(inward(table, unit.side))
 
     def places(unit: Unit, answer: Answer) -> list[Point]:
         return require_places(

@@ -10,6 +10,7 @@ from enfilade_engine.kernel import (
     bearing,
     distance,
     edge_point,
+    inward,
     offset,
     path_length,
 )
@@ -83,7 +84,7 @@ def _charge(table: Battle, unit: Unit) -> Procedure[None]:
 def _retreat(table: Battle, unit: Unit, *, halved: bool) -> Procedure[None]:
     """PW-80, PW-91, PW-96: straight away from the nearest enemy, still facing it."""
     start, threat = mid_point(table, unit), _nearest_threat(table, unit)
-    facing = bearing(start, threat) if threat else INWARD[table.sides[unit.side].edge]
+    facing = bearing(start, threat) if threat else inward(table, unit.side)
     allowance = gait_of(table, unit).allowance // (2 if halved else 1)
     path = ground_for(table, unit).as_far_as(
         (start, offset(start, facing, -2 * allowance)), allowance

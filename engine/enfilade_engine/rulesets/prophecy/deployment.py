@@ -2,7 +2,6 @@
 
 from enfilade_engine.kernel import (
     DEPLOY,
-    INWARD,
     ONE,
     TOUCHING,
     Answer,
@@ -18,6 +17,7 @@ from enfilade_engine.kernel import (
     box,
     distance,
     edge_zone,
+    inward,
     offset,
     spots_around,
     towards,
@@ -109,7 +109,7 @@ def deploy_unit(
 
 def place_minefields(table: Battle, side: ProphecySide) -> Procedure[None]:
     """PW-89: each is centred in its buyer's zone."""
-    zone, facing = zone_of(table, side), INWARD[table.sides[side.id].edge]
+    zone, facing = zone_of(table, side), inward(table, side.id)
     for _ in range(side.minefields):
         ahead = zone.nearest_edge_point(offset(zone.centre, facing, depth_from(table, side.edge)))
         spot = towards(ahead, zone.centre, TOUCHING)

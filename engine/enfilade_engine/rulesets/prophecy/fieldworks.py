@@ -16,12 +16,12 @@ from enfilade_engine.kernel import (
     Polygon,
     Procedure,
     Slot,
-    TerrainKind,
     Unit,
     Value,
     disc,
     final_heading,
     gap_to_outline,
+    lay_feature,
     offset,
     rectangle,
     traits,
@@ -34,22 +34,6 @@ from enfilade_engine.rulesets.prophecy.orders import Order, unit_order
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 from enfilade_engine.rulesets.prophecy.sight import stance_of
 from enfilade_engine.rulesets.prophecy.units import flight, in_play, is_idle, mid_point
-
-
-def lay_feature(
-    table: Battle, kind: TerrainKind, outline: Polygon, starting: dict[str, Value] | None = None
-) -> Area:
-    key = table.unused_id(f"area.{kind.name}")
-    return table.lay(
-        Area(
-            id=key,
-            name=kind.label,
-            kind=kind.name,
-            outline=outline,
-            level=kind.level,
-            traits=starting or {},
-        )
-    )
 
 
 def lay_smoke(table: Battle, outline: Polygon, *, rounds: int) -> None:

@@ -18,6 +18,7 @@ from enfilade_engine.kernel import (
     box,
     choose,
     edge_zone,
+    inward,
     slug,
 )
 from enfilade_engine.rulesets.prophecy import terms as t
@@ -99,8 +100,8 @@ def _group_of(table: Battle, company: Unit) -> list[Unit]:
 
 def _edge_for(table: Battle, company: Unit) -> str:
     turn = {"home": 0, "left": 90, "right": 270}[company[t.FLANK]]
-    inward = (INWARD[table.sides[company.side].edge] + turn) % 360
-    return next(edge for edge, facing in INWARD.items() if facing == inward)
+    heading = (inward(table, company.side) + turn) % 360
+    return next(edge for edge, facing in INWARD.items() if facing == heading)
 
 
 def _is_waiting(company: Unit) -> bool:

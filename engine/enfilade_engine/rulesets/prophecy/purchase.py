@@ -25,7 +25,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Mobility
-from enfilade_engine.rulesets.prophecy.legality import clash, has_berth, unit_faults
+from enfilade_engine.rulesets.prophecy.checking import clash, has_berth, unit_faults
 from enfilade_engine.rulesets.prophecy.points import (
     force_price,
     objection,

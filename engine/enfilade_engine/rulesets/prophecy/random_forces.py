@@ -10,7 +10,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Alien
-from enfilade_engine.rulesets.prophecy.legality import clash
+from enfilade_engine.rulesets.prophecy.checking import clash
 from enfilade_engine.rulesets.prophecy.scenario import Battle, ProphecySide
 
 _Row = TypeVar("_Row")

@@ -9,13 +9,13 @@ from enfilade_engine.kernel import (
     TerrainKind,
     disc,
     events,
+    lay_feature,
     modifiers,
     rectangle,
     strip,
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.charts import Mission
-from enfilade_engine.rulesets.prophecy.fieldworks import lay_feature
 from enfilade_engine.rulesets.prophecy.scenario import Battle
 
 _SCENARIOS: tuple[tuple[Mission, int | None], ...] = (

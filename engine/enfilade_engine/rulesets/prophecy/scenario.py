@@ -14,6 +14,7 @@ from enfilade_engine.kernel import (
     SideName,
     SidePlan,
     Table,
+    TwoSides,
     UnitName,
     UnitPlan,
 )
@@ -82,10 +83,6 @@ class ProphecyUnit(UnitPlan, frozen=True, kw_only=True):
     prepared: bool = False
     shape: Shape = "block"
 
-    @property
-    def is_placed(self) -> bool:
-        return bool(self.at or self.positions)
-
 
 class FlankMarch(Plan, frozen=True, kw_only=True):
     companies: Annotated[tuple[Label, ...], Meta(min_length=1)]
@@ -115,7 +112,7 @@ class ProphecySide(SidePlan, frozen=True, kw_only=True):
 
 
 class ProphecyScenario(Scenario, frozen=True, kw_only=True):
-    sides: Annotated[tuple[ProphecySide, ...], Meta(min_length=2, max_length=2)]
+    sides: TwoSides[ProphecySide]
     mission: Literal[Mission, "random"] = "battle"
     attacker: SideName = ""
     """The side that attacks, razes, runs the convoy or rescues the defectors."""
@@ -124,9 +121,6 @@ class ProphecyScenario(Scenario, frozen=True, kw_only=True):
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)
     profiles: Mapping[str, Model] = {}
-
-    def side_plan(self, side: str) -> ProphecySide:
-        return next(plan for plan in self.sides if plan.id == side)
 
     def model_of(self, unit: ProphecyUnit) -> Model:
         return self.profiles[unit.profiles[0]]

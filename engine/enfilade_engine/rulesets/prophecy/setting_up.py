@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from enfilade_engine.kernel import (
-    INWARD,
     ONE,
     Area,
     Option,
@@ -16,6 +15,7 @@ from enfilade_engine.kernel import (
     ask_or_done,
     choose,
     events,
+    inward,
     lay_objectives,
     lay_planned_area,
 )
@@ -108,7 +108,7 @@ def _choose_edges(table: Battle, side: ProphecySide) -> Procedure[None]:
 
 def _place_as_planned(table: Battle, plan: ProphecyUnit) -> None:
     unit = table.units[plan.id]
-    facing = INWARD[table.sides[unit.side].edge] if plan.facing is None else plan.facing
+    facing = inward(table, unit.side) if plan.facing is None else plan.facing
     places = (
         places_near(table, unit, plan.at, facing, 3 * ONE, shape=plan.shape)
         if plan.at
@@ -119,7 +119,7 @@ def _place_as_planned(table: Battle, plan: ProphecyUnit) -> None:
 
 
 def _deploy(table: Battle, side: ProphecySide) -> Procedure[None]:
-    zone, facing = zone_of(table, side), INWARD[table.sides[side.id].edge]
+    zone, facing = zone_of(table, side), inward(table, side.id)
     rule = "PW-10" if table.state[t.MISSION] in ("attack", "convoy") else "PW-09"
     waiting = [
         unit

@@ -15,11 +15,12 @@ from enfilade_engine.kernel import (
     Verb,
     centre_of,
     disc,
+    lay_feature,
     offset,
 )
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.aliens import steal_minds
-from enfilade_engine.rulesets.prophecy.fieldworks import lay_feature, risk_mines
+from enfilade_engine.rulesets.prophecy.fieldworks import risk_mines
 from enfilade_engine.rulesets.prophecy.formation import facing_of, places_near, set_down
 from enfilade_engine.rulesets.prophecy.going import gait_of
 from enfilade_engine.rulesets.prophecy.hiding import stumble_on_hidden_enemies

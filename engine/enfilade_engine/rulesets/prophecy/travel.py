@@ -16,6 +16,7 @@ from enfilade_engine.kernel import (
     edge_point,
     final_heading,
     is_declining,
+    legs_along,
     offer_reaction,
     path_length,
     split_path,
@@ -120,7 +121,7 @@ def run_the_gauntlet(table: Battle, unit: Unit, path: Path) -> Procedure[Path]:
         for w in in_play(table, enemy)
         if w[t.DELAYED] and has_a_shot(table, w) and is_fair_game(table, w, unit)
     ]
-    if not watchers:
+    if not watchers or len(path) < 2:
         return path
     steps = list(steps_along(path, ONE))
     ghosts = [Stance(table, unit, step[-1]) for step in steps]
@@ -130,13 +131,16 @@ def run_the_gauntlet(table: Battle, unit: Unit, path: Path) -> Procedure[Path]:
         < 2 * path_length(path)
         for key, view in views.items()
     }
-    rest, unshown = path, 0
-    for index, step in enumerate(steps):
-        unshown += path_length(step)
-        ready = [w for w in watchers if views[w.id][index] and w[t.DELAYED]]
-        if ready and not unit[t.FATE] and not is_declining(table, enemy, "interrupt"):
-            part, rest = split_path(rest, unshown)
-            unshown = 0
+
+    def ready_after(step: Path) -> list[Unit]:
+        if unit[t.FATE] or is_declining(table, enemy, "interrupt"):
+            return []
+        return [w for w in watchers if views[w.id][steps.index(step)] and w[t.DELAYED]]
+
+    rest = path
+    for leg in legs_along(path, ONE, lambda step: bool(ready_after(step))):
+        if ready := ready_after(leg.step):
+            part, rest = split_path(rest, path_length(leg.path))
             _shift(table, unit, part)
             yield from _interrupt(table, unit, ready, fleeting)
     return rest

@@ -3,9 +3,11 @@
 from importlib.resources import files
 
 from enfilade_engine.kernel import Ruleset
+from enfilade_engine.rulesets.railgun.checking import check
 from enfilade_engine.rulesets.railgun.profiles import PROFILES
-from enfilade_engine.rulesets.railgun.scenario import RailgunScenario, check, price
-from enfilade_engine.rulesets.railgun.setting_up import VOCABULARY, set_up
+from enfilade_engine.rulesets.railgun.rule_index import VOCABULARY
+from enfilade_engine.rulesets.railgun.scenario import RailgunScenario, price
+from enfilade_engine.rulesets.railgun.setting_up import set_up
 from enfilade_engine.rulesets.railgun.turn import next_step
 
 RULESET = Ruleset(

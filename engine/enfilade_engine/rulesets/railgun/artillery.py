@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from enfilade_engine.kernel import (
     ONE,
     Answer,
-    Area,
     Entity,
     Estimate,
     Modifier,
@@ -22,11 +21,11 @@ from enfilade_engine.kernel import (
     Roll,
     Slot,
     Spot,
-    TerrainKind,
     Verb,
     ask_or_done,
     gap,
     gap_to_point,
+    lay_feature,
     modifiers,
     offset,
     rectangle,
@@ -181,7 +180,7 @@ def _fire_mission(table: Battle, answer: Answer) -> None:
             template = square(centre, battery.template)
             if not is_intercepted(table, gun.side, battery.kind, template):
                 if answer.verb is t.LAY_SMOKE:
-                    _lay(table, t.SMOKE, template)
+                    lay_feature(table, t.SMOKE, template)
                 else:
                     bombard(
                         table,
@@ -196,18 +195,6 @@ def _fire_mission(table: Battle, answer: Answer) -> None:
 
 def square(centre: Point, size: int) -> Polygon:
     return rectangle(centre, size, size)
-
-
-def _lay(table: Battle, kind: TerrainKind, outline: Polygon) -> None:
-    table.lay(
-        Area(
-            id=table.unused_id(f"area.{kind.name}"),
-            name=kind.label,
-            kind=kind.name,
-            outline=outline,
-            level=kind.level,
-        )
-    )
 
 
 def scatter(table: Battle, rule: str, subject: Entity, aim: Point, length: int) -> Point:
@@ -255,7 +242,7 @@ def bombard(
     table: Battle, side: str, template: Polygon, skill: tuple[Modifier, ...], dice: int = 1
 ) -> None:
     """RG-61, RG-63, RG-64, RG-75."""
-    _lay(table, t.BARRAGE_TEMPLATE, template)
+    lay_feature(table, t.BARRAGE_TEMPLATE, template)
     under = [stand for stand in table.on_table() if touches(stand, template) and not stand[t.HIGH]]
     aimed = any(s.side != side and s[t.SPOTTED] and wholly_inside(s, template) for s in under)
     firer, lucky = table.sides[side], table.scenario.charts.unspotted_affected_on

@@ -16,7 +16,7 @@ from enfilade_engine.rulesets.railgun.stands import (
     moving_side,
     profile,
 )
-from enfilade_engine.rulesets.railgun.transport import unload, unload_options
+from enfilade_engine.rulesets.railgun.transport import disembark, disembark_options
 
 
 def begin_round(table: Battle) -> bool:
@@ -68,7 +68,7 @@ def fight(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure[bool]:
         pivot(table, answer, "RG-72")
     elif answer.verb is t.DISEMBARK:
         with table.action("disembark", table.pieces[answer.one("carrier")], "RG-31"):
-            unload(table, answer, in_close_combat=True)
+            disembark(table, answer, in_close_combat=True)
         for stand in (table.pieces[key] for key in answer.some("pieces")):
             table.set(stand, t.IN_CLOSE_COMBAT, stand.on_table)
     return answer.verb is not DONE
@@ -84,7 +84,7 @@ def _manoeuvres(table: Battle, fighters: list[Piece]) -> list[Option]:
     carriers = [
         stand for stand in fighters if profile(table, stand).capacity and not stand.elevation
     ]
-    options = unload_options(table, carriers, t.DISEMBARK, "RG-31")
+    options = disembark_options(table, carriers, t.DISEMBARK, "RG-31")
     if turners:
         options.append(Option(t.PIVOT, [OneOf("piece", turners), Facing("facing")], rule="RG-72"))
     return options

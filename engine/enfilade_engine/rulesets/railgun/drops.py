@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from enfilade_engine.kernel import (
     DONE,
-    INWARD,
     OBJECTIVE,
     ONE,
     Answer,
@@ -21,6 +20,7 @@ from enfilade_engine.kernel import (
     ask,
     gap_to_outline,
     has_room,
+    inward,
     offset,
     require_room,
     spots_around,
@@ -47,7 +47,7 @@ _NOT_CLEAR = (t.STREAM, t.FORDABLE_RIVER, t.IMPASSABLE_RIVER, t.CLIFF, t.RIDGE, 
 
 
 def comes_from_orbit(table: Battle, plan: RailgunUnit) -> bool:
-    placed = plan.at or plan.positions
+    placed = plan.is_placed
     return plan.jumps or (
         not placed and any(table.scenario.profiles[name].hold for name in plan.pieces)
     )
@@ -55,7 +55,7 @@ def comes_from_orbit(table: Battle, plan: RailgunUnit) -> bool:
 
 def due_to_arrive(table: Battle) -> Iterator[tuple[RailgunUnit, Unit, list[Piece]]]:
     """The moving side's units whose turn has come, with their stands that are still in reserve."""
-    side = next(plan for plan in table.scenario.sides if plan.id == moving_side(table))
+    side = table.scenario.side_plan(moving_side(table))
     for plan in side.units:
         unit = table.units[plan.id]
         waiting = [
@@ -92,7 +92,7 @@ def _jump(table: Battle, unit: Unit, stands: list[Piece]) -> Procedure[None]:
     goals = _goals(table)
     slots = [
         Spot("at", table.outline, hints=goals),
-        Facing("facing", default=INWARD[table.sides[unit.side].edge]),
+        Facing("facing", default=inward(table, unit.side)),
     ]
 
     def estimate(answer: Answer) -> Estimate:
@@ -190,7 +190,7 @@ def _land(table: Battle, ship: Piece) -> Procedure[None]:
 
     slots = [
         Spot("at", table.outline, check=check, hints=sites),
-        Facing("facing", default=INWARD[table.sides[ship.side].edge]),
+        Facing("facing", default=inward(table, ship.side)),
     ]
     options = [Option(t.LAND, slots, rule="RG-82"), Option(DONE, label="Stay in orbit")]
     default = Command(t.LAND.name, {"at": sites[0]}) if sites else None

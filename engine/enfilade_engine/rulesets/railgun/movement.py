@@ -55,10 +55,10 @@ from enfilade_engine.rulesets.railgun.stands import (
 )
 from enfilade_engine.rulesets.railgun.swamps import recover, recovery_options
 from enfilade_engine.rulesets.railgun.transport import (
-    load,
+    board,
+    disembark,
+    disembark_options,
     transport_options,
-    unload,
-    unload_options,
 )
 from enfilade_engine.rulesets.railgun.travel import Order, comes_within, heading, travel
 
@@ -144,7 +144,7 @@ def move_a_stand(table: Battle, owner: Entity, stands: list[Piece]) -> Procedure
     options = [
         *_options(table, standing),
         *_guard_options(table, standing),
-        *unload_options(table, open_ships, t.UNLOAD_DROPSHIP, "RG-82"),
+        *disembark_options(table, open_ships, t.UNLOAD_DROPSHIP, "RG-82"),
     ]
     return (
         yield from _give_order(
@@ -202,9 +202,9 @@ def _carry_out(table: Battle, stand: Piece, answer: Answer) -> Procedure[None]:
             table.turn(stand, answer.number("facing"))
             table.set(stand, t.FINISHED, True)
         case t.BOARD:
-            load(table, answer)
+            board(table, answer)
         case t.DISEMBARK | t.UNLOAD_DROPSHIP:
-            unload(table, answer)
+            disembark(table, answer)
         case t.PUSH:
             for tally in (t.SPENT, t.TRAVELLED):
                 table.add(stand, tally, halved(allowance(table, stand)))

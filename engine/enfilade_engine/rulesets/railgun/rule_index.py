@@ -1,5 +1,8 @@
 """The rules, by the ids that events and refusals cite."""
 
+from enfilade_engine.kernel import Vocabulary
+from enfilade_engine.rulesets.railgun import terms
+
 RULES = {
     "RG-01": "Ten-sided dice, inches, and halves rounded up",
     "RG-02": "Declaring fire without measuring",
@@ -88,3 +91,5 @@ RULES = {
     "RG-85": "Stealth",
     "RG-86": "Organising forces",
 }
+
+VOCABULARY = Vocabulary.of(RULES, terms)

@@ -1,6 +1,6 @@
-"""The keys that a Railgun scenario adds, and the mistakes peculiar to it."""
+"""The keys that a Railgun scenario adds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -8,12 +8,13 @@ from msgspec import Meta, field
 from enfilade_engine.kernel import (
     Count,
     Label,
-    Mistake,
     Plan,
     Scenario,
     SideName,
     SidePlan,
     Table,
+    TurnLimit,
+    TwoSides,
     UnitName,
     UnitPlan,
 )
@@ -63,8 +64,8 @@ class Options(Plan, frozen=True, kw_only=True):
 
 
 class RailgunScenario(Scenario, frozen=True, kw_only=True):
-    turn_limit: Annotated[int, Meta(ge=1, le=1000)] = 10
-    sides: Annotated[tuple[RailgunSide, ...], Meta(min_length=2, max_length=2)]
+    turn_limit: TurnLimit = 10
+    sides: TwoSides[RailgunSide]
     attacker: SideName = ""
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)
@@ -72,7 +73,6 @@ class RailgunScenario(Scenario, frozen=True, kw_only=True):
 
 
 Battle = Table[RailgunScenario]
-_PLATOON = range(3, 6)
 
 
 def cost_of(scenario: RailgunScenario, stand: Stand, self_homing: bool) -> int:
@@ -127,46 +127,3 @@ def _bulk(scenario: RailgunScenario, passenger: Stand, carrier: Stand) -> int | 
     if carrier.hold:
         return scenario.charts.transport_points[passenger.size]
     return 1 if passenger.mobility in ("leg", "towed") and not passenger.capacity else None
-
-
-def check(scenario: RailgunScenario) -> Iterator[Mistake]:
-    for name, stand in scenario.profiles.items():
-        kinds = [scenario.charts.weapons[weapon].kind for weapon in stand.weapons]
-        if "artillery" in kinds:
-            yield Mistake(("profiles", name, "weapons"), "Give artillery a battery instead.")
-        if "rockets" in kinds and stand.mobility != "grav":
-            yield Mistake(("profiles", name, "weapons"), "Only gravs carry rockets.")
-    for s, side in enumerate(scenario.sides):
-        if all(unit.off_table for unit in side.units):
-            yield Mistake(("sides", s), f"{side.name} has no units for the table.")
-        stowed = stowage(scenario, side)
-        for u, unit in enumerate(side.units):
-            for key, message in _unit_mistakes(scenario, unit):
-                yield Mistake(("sides", s, "units", u, key), message)
-            if any((unit.id, index) not in stowed for index in riders(scenario, unit)):
-                message = f"No friendly unit {unit.aboard!r} has room for these stands."
-                yield Mistake(("sides", s, "units", u, "aboard"), message)
-
-
-def _unit_mistakes(scenario: RailgunScenario, unit: RailgunUnit) -> Iterator[tuple[str, str]]:
-    stands = [scenario.profiles[name] for name in unit.profiles]
-    dropships = sum(bool(stand.hold) for stand in stands)
-    placed = bool(unit.at or unit.positions)
-    if not stands:
-        yield "pieces", "A unit needs at least one stand."
-    if 0 < dropships < len(stands):
-        yield "pieces", "Dropships form units of their own."
-    if scenario.options.standard_platoons and not dropships and len(stands) not in _PLATOON:
-        yield "pieces", "A standard platoon has 3 to 5 stands."
-    if unit.jumps and any(stand.mobility != "leg" for stand in stands):
-        yield "jumps", "Only infantry and remote launchers jump."
-    if not unit.jumps and any(stand.disposable for stand in stands):
-        yield "pieces", "Remote launchers belong to a unit that jumps."
-    if unit.off_table and not all(stand.battery for stand in stands):
-        yield "off_table", "Only artillery can be off the board."
-    if unit.self_homing and not any(s.battery and s.battery.kind == "rockets" for s in stands):
-        yield "self_homing", "Only multiple rocket launchers can be self-homing."
-    if unit.off_table + unit.jumps + unit.rides + placed > 1:
-        yield "name", "Give only one of a position, aboard, jumps and off_table."
-    if unit.arrives and (unit.rides or unit.off_table or placed):
-        yield "arrives", "A unit that arrives later has no position, carrier or off_table."

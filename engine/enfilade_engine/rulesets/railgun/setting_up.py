@@ -7,7 +7,6 @@ from enfilade_engine.kernel import (
     Piece,
     Procedure,
     Unit,
-    Vocabulary,
     deploy,
     deployment_zone,
     enlist,
@@ -21,11 +20,10 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.drops import comes_from_orbit, due_to_arrive
 from enfilade_engine.rulesets.railgun.going import can_stand
-from enfilade_engine.rulesets.railgun.rule_index import RULES
+from enfilade_engine.rulesets.railgun.rule_index import VOCABULARY
 from enfilade_engine.rulesets.railgun.scenario import Battle, RailgunSide, RailgunUnit, stowage
 from enfilade_engine.rulesets.railgun.spotting import spot_around
 
-VOCABULARY = Vocabulary.of(RULES, t)
 _ZONE_DEPTH = 6 * ONE
 _SPACING = ONE // 2
 
@@ -100,7 +98,7 @@ def _formation(table: Battle, side: RailgunSide, plan: RailgunUnit) -> str:
 
 def _deploy(table: Battle, unit: Unit, stands: list[Piece], rule: str) -> Procedure[bool]:
     """A unit that finds no room waits in reserve for a later command phase."""
-    side = next(plan for plan in table.scenario.sides if plan.id == unit.side)
+    side = table.scenario.side_plan(unit.side)
     zone = deployment_zone(table, side, _ZONE_DEPTH)
     return (
         yield from deploy(

@@ -38,10 +38,13 @@ def transport_options(table: Battle, movers: Sequence[Piece]) -> list[Option]:
         if profile(table, s).capacity and not s.elevation and can_spend_half(table, s)
     ]
     laden = [carrier for carrier in carriers if _may_get_out(table, carrier)]
-    return [*_load_options(table, carriers), *unload_options(table, laden, t.DISEMBARK, "RG-29")]
+    return [
+        *_board_options(table, carriers),
+        *disembark_options(table, laden, t.DISEMBARK, "RG-29"),
+    ]
 
 
-def _load_options(table: Battle, carriers: Sequence[Piece]) -> list[Option]:
+def _board_options(table: Battle, carriers: Sequence[Piece]) -> list[Option]:
     with_room = [c for c in carriers if len(table.passengers(c)) < profile(table, c).capacity]
     if not with_room:
         return []
@@ -69,7 +72,7 @@ def _load_options(table: Battle, carriers: Sequence[Piece]) -> list[Option]:
     return [Option(t.BOARD, slots, rule="RG-29")] if waiting else []
 
 
-def load(table: Battle, answer: Answer) -> None:
+def board(table: Battle, answer: Answer) -> None:
     carrier = table.pieces[answer.one("carrier")]
     cost = halved(allowance(table, carrier))
     for passenger in (table.pieces[key] for key in answer.some("pieces")):
@@ -88,7 +91,9 @@ def _may_get_out(table: Battle, carrier: Piece) -> list[Piece]:
     return [stand for stand in table.passengers(carrier) if not (ours and stand[t.SPENT])]
 
 
-def unload_options(table: Battle, carriers: Sequence[Piece], verb: Verb, rule: str) -> list[Option]:
+def disembark_options(
+    table: Battle, carriers: Sequence[Piece], verb: Verb, rule: str
+) -> list[Option]:
     def slots(answer: Answer) -> Iterator[Slot]:
         yield OneOf("carrier", carriers)
         carrier = table.pieces[answer.one("carrier")]
@@ -112,7 +117,7 @@ def _places(table: Battle, answer: Answer, in_the_way: Sequence[Piece]) -> list[
     return places_near(table, passengers, answer.point("at"), in_the_way, 4 * carrier.base.radius)
 
 
-def unload(table: Battle, answer: Answer, *, in_close_combat: bool = False) -> None:
+def disembark(table: Battle, answer: Answer, *, in_close_combat: bool = False) -> None:
     """RG-29 to RG-31, RG-82."""
     carrier = table.pieces[answer.one("carrier")]
     is_dropship, is_moving = profile(table, carrier).hold, carrier.side == table.state.active_side

@@ -16,10 +16,10 @@ from enfilade_engine.kernel import (
     first_where,
     has_room,
     is_declining,
+    legs_along,
     path_length,
     split_path,
     spots_around,
-    steps_along,
     touching_any,
 )
 from enfilade_engine.kernel.geometry.bases import near_point
@@ -111,24 +111,28 @@ def _pull_aside(table: Battle, order: Order, ground: Ground) -> None:
 
 
 def _run_the_gauntlet(table: Battle, order: Order) -> Procedure[Path]:
-    """Gives the part of the path that was covered. Inches where nothing happens make one event."""
+    """Gives the part of the path that was covered."""
     stand, enemy_side = order.stand, table.opponent(order.stand.side).id
-    enemies, watch = all_enemies(table, stand.side), None
-    covered = unreported = order.path[:1]
-    parts = list(steps_along(order.path, ONE)) or [order.path]
-    for part in parts:
-        covered, unreported = covered + part[1:], unreported + part[1:]
-        there = imagined(
-            stand, part[-1], heading(stand, part, order.manner), _elevation(table, order, part[-1])
-        )
-        eventful = part is parts[-1] or bool(sightings(table, there, enemies))
-        if not eventful and stand[t.SPOTTED] and not is_declining(table, enemy_side, "snap-fire"):
-            watch = watch or Fire(table, in_play(table, enemy_side), "snap-fire")
-            eventful = in_secret(table) or watch.threatens(there)
-        if not eventful:
-            continue
-        table.move(stand, unreported, there.facing, there.elevation)
-        unreported = part[-1:]
+    enemies = all_enemies(table, stand.side)
+    watch: Fire | None = None
+
+    def after(step: Path) -> Piece:
+        facing = heading(stand, step, order.manner)
+        return imagined(stand, step[-1], facing, _elevation(table, order, step[-1]))
+
+    def is_eventful(step: Path) -> bool:
+        nonlocal watch
+        if sightings(table, there := after(step), enemies):
+            return True
+        if not stand[t.SPOTTED] or is_declining(table, enemy_side, "snap-fire"):
+            return False
+        watch = watch or Fire(table, in_play(table, enemy_side), "snap-fire")
+        return in_secret(table) or watch.threatens(there)
+
+    covered = order.path[:1]
+    for leg in legs_along(order.path, ONE, is_eventful):
+        covered, there = covered + leg.path[1:], after(leg.step)
+        table.move(stand, leg.path, there.facing, there.elevation)
         spot_around(table, stand)
         if (yield from snap_fire(table, stand)):
             enemies, watch = all_enemies(table, stand.side), None

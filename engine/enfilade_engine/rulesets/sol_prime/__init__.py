@@ -3,10 +3,11 @@
 from importlib.resources import files
 
 from enfilade_engine.kernel import Ruleset
-from enfilade_engine.rulesets.sol_prime.army_lists import check, price
+from enfilade_engine.rulesets.sol_prime.checking import check, price
 from enfilade_engine.rulesets.sol_prime.profiles import PROFILES
+from enfilade_engine.rulesets.sol_prime.rule_index import VOCABULARY
 from enfilade_engine.rulesets.sol_prime.scenario import SolPrimeScenario
-from enfilade_engine.rulesets.sol_prime.setting_up import VOCABULARY, set_up
+from enfilade_engine.rulesets.sol_prime.setting_up import set_up
 from enfilade_engine.rulesets.sol_prime.turn import next_step
 
 RULESET = Ruleset(

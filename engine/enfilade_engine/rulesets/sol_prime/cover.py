@@ -1,6 +1,6 @@
 """Cover, hull-down positions and smoke."""
 
-from enfilade_engine.kernel import Area, Piece, Point, gap_to_outline, rectangle
+from enfilade_engine.kernel import Area, Piece, Point, gap_to_outline, lay_feature, rectangle
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.charts import Going
 from enfilade_engine.rulesets.sol_prime.scenario import Battle
@@ -62,11 +62,7 @@ def is_in_cover(table: Battle, stand: Piece) -> bool:
 def lay_smoke(table: Battle, centre: Point, facing: int) -> None:
     width = max(2, table.scenario.charts.smoke_width)
     outline = rectangle(centre, width, width, facing)
-    table.lay(
-        Area(
-            id=table.unused_id("area.smoke"), name=t.SMOKE.label, kind=t.SMOKE.name, outline=outline
-        )
-    )
+    lay_feature(table, t.SMOKE, outline)
 
 
 def _grade(table: Battle, area: Area) -> int:

@@ -29,7 +29,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.casualties import Harm, harm_chart, inflict
-from enfilade_engine.rulesets.sol_prime.scenario import Army, Battle
+from enfilade_engine.rulesets.sol_prime.scenario import Battle, SolPrimeSide
 from enfilade_engine.rulesets.sol_prime.stands import armour, drive, is_infantry
 
 _PROBE = ONE // 10
@@ -43,7 +43,7 @@ def centre(counter: Area) -> Point:
     return Point(*map(int, counter[t.CENTRE]))
 
 
-def lay_minefields(table: Battle, army: Army) -> Procedure[None]:
+def lay_minefields(table: Battle, army: SolPrimeSide) -> Procedure[None]:
     """SP-77. The planned ones go down in order of position, which says nothing of strength."""
     for at, strength in sorted((field.at, field.strength) for field in army.minefields if field.at):
         _lay(table, army.id, at, strength)

@@ -44,7 +44,7 @@ def fix_activation_modifiers(table: Battle, side: str) -> None:
         table.scenario.charts.activation,
         len(platoons(table, side)),
     )
-    command = next(army.command for army in table.scenario.sides if army.id == side)
+    command = table.scenario.side_plan(side).command
     size = chart.few_platoons * (count < chart.few_platoons_under) + chart.many_platoons * (
         count > chart.many_platoons_over
     )

@@ -1,5 +1,8 @@
 """The rules, by the ids that events and refusals cite."""
 
+from enfilade_engine.kernel import Vocabulary
+from enfilade_engine.rulesets.sol_prime import terms
+
 RULES = {
     "SP-01": "Sides alternate, a platoon for each Activation Point",
     "SP-02": "What an activated stand may do",
@@ -106,3 +109,5 @@ RULES = {
     "SP-103": "Field Generators",
     "SP-104": "Technology levels",
 }
+
+VOCABULARY = Vocabulary.of(RULES, terms)

@@ -17,6 +17,8 @@ from enfilade_engine.kernel import (
     SideName,
     SidePlan,
     Table,
+    TurnLimit,
+    TwoSides,
     UnitName,
     UnitPlan,
     named,
@@ -42,7 +44,7 @@ class Minefield(Plan, frozen=True):
     at: Point | None = None
 
 
-class Platoon(UnitPlan, frozen=True, kw_only=True):
+class SolPrimeUnit(UnitPlan, frozen=True, kw_only=True):
     morale: Annotated[str, named("charts.grades")] = "veteran"
     leader: bool = False
     overwatch: bool | None = None
@@ -61,8 +63,8 @@ class Platoon(UnitPlan, frozen=True, kw_only=True):
     wall: Wall | None = None
 
 
-class Army(SidePlan, frozen=True, kw_only=True):
-    units: tuple[Platoon, ...] = ()
+class SolPrimeSide(SidePlan, frozen=True, kw_only=True):
+    units: tuple[SolPrimeUnit, ...] = ()
     technology: Technology = "basic"
     command: Annotated[str, named("charts.command")] = "standard"
     psionic: bool = False
@@ -76,9 +78,9 @@ class Options(Plan, frozen=True, kw_only=True):
 
 
 class SolPrimeScenario(Scenario, frozen=True, kw_only=True):
-    turn_limit: Annotated[int, Meta(ge=1, le=1000)] = 8
+    turn_limit: TurnLimit = 8
     terrain: Annotated[tuple[SolPrimeArea, ...], Meta(max_length=1000)] = ()
-    sides: Annotated[tuple[Army, ...], Meta(min_length=2, max_length=2)]
+    sides: TwoSides[SolPrimeSide]
     attacker: SideName = ""
     weather: Annotated[str, named("charts.weather")] = "clear"
     options: Options = Options()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import chain, zip_longest
 
 from enfilade_engine.kernel import (
     ONE,
@@ -12,7 +11,7 @@ from enfilade_engine.kernel import (
     Piece,
     Procedure,
     SomeOf,
-    Vocabulary,
+    alternately,
     ask,
     deploy,
     deployment_zone,
@@ -33,8 +32,8 @@ from enfilade_engine.rulesets.sol_prime.going import can_stand, walls_of
 from enfilade_engine.rulesets.sol_prime.mines import lay_minefields
 from enfilade_engine.rulesets.sol_prime.platoons import fix_activation_modifiers
 from enfilade_engine.rulesets.sol_prime.profiles import AIRFIELDS
-from enfilade_engine.rulesets.sol_prime.rule_index import RULES
-from enfilade_engine.rulesets.sol_prime.scenario import Army, Battle, Platoon
+from enfilade_engine.rulesets.sol_prime.rule_index import VOCABULARY
+from enfilade_engine.rulesets.sol_prime.scenario import Battle, SolPrimeSide, SolPrimeUnit
 from enfilade_engine.rulesets.sol_prime.stands import (
     HOVERING,
     by_commander,
@@ -47,7 +46,6 @@ from enfilade_engine.rulesets.sol_prime.stands import (
 )
 from enfilade_engine.rulesets.sol_prime.transport import can_ride, has_seat
 
-VOCABULARY = Vocabulary.of(RULES, t)
 _ZONE_DEPTH = 6 * ONE
 _SPACING = ONE // 2
 _WALL_WIDTH = ONE // 5
@@ -96,16 +94,16 @@ def bring_on_reinforcements(table: Battle) -> Procedure[None]:
             fix_activation_modifiers(table, army.id)
 
 
-def _in_turn(table: Battle) -> list[tuple[Army, Platoon]]:
+def _in_turn(table: Battle) -> list[tuple[SolPrimeSide, SolPrimeUnit]]:
     forces = [[(army, platoon) for platoon in army.units] for army in table.scenario.sides]
-    return [entry for entry in chain(*zip_longest(*forces)) if entry]
+    return alternately(forces)
 
 
-def _first_stand(table: Battle, plan: Platoon) -> Piece:
+def _first_stand(table: Battle, plan: SolPrimeUnit) -> Piece:
     return table.pieces[table.units[plan.id].pieces[0]]
 
 
-def _enlist(table: Battle, army: Army, plan: Platoon) -> None:
+def _enlist(table: Battle, army: SolPrimeSide, plan: SolPrimeUnit) -> None:
     charts = table.scenario.charts
     arrives = next((host.arrives for host in army.units if host.id == plan.aboard), plan.arrives)
     starting = traits(
@@ -130,7 +128,7 @@ def _enlist(table: Battle, army: Army, plan: Platoon) -> None:
         )
 
 
-def _embark(table: Battle, plan: Platoon) -> None:
+def _embark(table: Battle, plan: SolPrimeUnit) -> None:
     for stand in table.members(table.units[plan.id]) if plan.aboard else ():
         if can_ride(table, stand):
             table.carry(
@@ -139,10 +137,10 @@ def _embark(table: Battle, plan: Platoon) -> None:
             )
 
 
-def _deploy(table: Battle, entries: Iterable[tuple[Army, Platoon]]) -> Procedure[None]:
+def _deploy(table: Battle, entries: Iterable[tuple[SolPrimeSide, SolPrimeUnit]]) -> Procedure[None]:
     """Those that the scenario places go first, and then the players take turns."""
     allowed = partial(can_stand, table)
-    for army, plan in sorted(entries, key=lambda entry: not (entry[1].at or entry[1].positions)):
+    for army, plan in sorted(entries, key=lambda entry: not entry[1].is_placed):
         unit, first = table.units[plan.id], _first_stand(table, plan)
         afoot = [stand for stand in table.members(unit) if not stand.carrier]
         if not afoot or plan.inside or unit[t.OFF_TABLE] or is_aircraft(table, first):
@@ -162,7 +160,7 @@ def _deploy(table: Battle, entries: Iterable[tuple[Army, Platoon]]) -> Procedure
             _build(table, plan)
 
 
-def _build(table: Battle, plan: Platoon) -> None:
+def _build(table: Battle, plan: SolPrimeUnit) -> None:
     """SP-21, SP-100."""
     sections = table.standing(table.units[plan.id])
     for section in sections:
@@ -187,7 +185,7 @@ def _build(table: Battle, plan: Platoon) -> None:
         table.lay(Area(id=f"{plan.id}.wall", name=t.WALL.label, kind=t.WALL.name, outline=outline))
 
 
-def _take_position(table: Battle, plan: Platoon) -> None:
+def _take_position(table: Battle, plan: SolPrimeUnit) -> None:
     for stand in table.members(table.units[plan.id]):
         if plan.inside:
             if section := next(
@@ -207,7 +205,7 @@ def _take_position(table: Battle, plan: Platoon) -> None:
             table.set(stand, t.ESCORTING, vehicles[0].id)
 
 
-def _keep_up(table: Battle, army: Army) -> Procedure[None]:
+def _keep_up(table: Battle, army: SolPrimeSide) -> Procedure[None]:
     """SP-83."""
     units = table.units_of(army.id)
     facilities = [
@@ -229,7 +227,7 @@ def _keep_up(table: Battle, army: Army) -> Procedure[None]:
                 table.set(section, t.DEACTIVATED, True)
 
 
-def _begin_on_overwatch(table: Battle, army: Army) -> Procedure[None]:
+def _begin_on_overwatch(table: Battle, army: SolPrimeSide) -> Procedure[None]:
     """SP-17."""
     able = [
         (plan, s)

@@ -53,7 +53,7 @@ def has_seat(table: Battle, carrier: Piece) -> bool:
     )
 
 
-def load_option(activation: Activation) -> Option | None:
+def board_option(activation: Activation) -> Option | None:
     table = activation.table
     carriers = [s for s in activation.on_table if has_seat(table, s)]
 
@@ -72,7 +72,7 @@ def load_option(activation: Activation) -> Option | None:
     )
 
 
-def load(activation: Activation, answer: Answer) -> None:
+def board(activation: Activation, answer: Answer) -> None:
     table, stand, carrier = (
         activation.table,
         activation.named(answer),
@@ -83,7 +83,7 @@ def load(activation: Activation, answer: Answer) -> None:
     table.carry(stand, carrier)
 
 
-def unload_option(activation: Activation) -> Option | None:
+def disembark_option(activation: Activation) -> Option | None:
     table = activation.table
 
     def spots(stand: Piece) -> Iterator[Point]:
@@ -120,7 +120,7 @@ def unload_option(activation: Activation) -> Option | None:
     )
 
 
-def unload(activation: Activation, answer: Answer) -> Procedure[None]:
+def disembark(activation: Activation, answer: Answer) -> Procedure[None]:
     table, stand = activation.table, activation.named(answer)
     carrier = table.pieces[stand.carrier]
     activation.look_around(stand, carrier)

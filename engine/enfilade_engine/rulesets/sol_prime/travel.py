@@ -9,9 +9,9 @@ from enfilade_engine.kernel import (
     Piece,
     Procedure,
     final_heading,
+    legs_along,
     path_length,
     split_path,
-    steps_along,
 )
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.activation import Activation
@@ -64,26 +64,24 @@ def travel(
 def pass_along(
     table: Battle, stand: Piece, path: Path, held: int | None = None, last: int | None = None
 ) -> Procedure[int]:
-    """SP-15. Gives the length covered. Inches that nobody could fire on make one event."""
+    """SP-15. Gives the length covered."""
     if len(path) < 2:
         return 0
     enemy = table.opponent(stand.side).id
     watching = watchers(table, enemy)
-    parts = list(steps_along(path, ONE)) if watching else [path]
-    covered, unreported = 0, path[:1]
-    for part in parts:
-        unreported += part[1:]
-        facing = (
-            final_heading(path if part is parts[-1] else part, stand.facing)
-            if held is None
-            else held
-        )
-        if part is not parts[-1]:
-            image = replace(stand, position=part[-1], facing=facing)
-            if not Gunnery(table, watching, quarry=image).is_possible():
-                continue
-        table.move(stand, unreported, last if part is parts[-1] and last is not None else facing)
-        covered, unreported = covered + path_length(unreported), part[-1:]
+
+    def facing_after(way: Path) -> int:
+        return final_heading(way, stand.facing) if held is None else held
+
+    def is_watched(step: Path) -> bool:
+        image = replace(stand, position=step[-1], facing=facing_after(step))
+        return Gunnery(table, watching, quarry=image).is_possible()
+
+    covered = 0
+    for leg in legs_along(path, ONE if watching else path_length(path), is_watched):
+        facing = facing_after(path if leg.is_last else leg.step)
+        table.move(stand, leg.path, last if leg.is_last and last is not None else facing)
+        covered += path_length(leg.path)
         if watching:
             yield from draw_fire(table, stand, "move")
             watching = watchers(table, enemy)

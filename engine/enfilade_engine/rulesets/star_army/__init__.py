@@ -5,8 +5,9 @@ from importlib.resources import files
 from enfilade_engine.kernel import Ruleset
 from enfilade_engine.rulesets.star_army.checking import check
 from enfilade_engine.rulesets.star_army.profiles import PROFILES
+from enfilade_engine.rulesets.star_army.rule_index import VOCABULARY
 from enfilade_engine.rulesets.star_army.scenario import StarArmyScenario
-from enfilade_engine.rulesets.star_army.setting_up import VOCABULARY, set_up
+from enfilade_engine.rulesets.star_army.setting_up import set_up
 from enfilade_engine.rulesets.star_army.turn import next_step
 
 RULESET = Ruleset(

@@ -80,7 +80,7 @@ def _unit_mistakes(
         yield "pieces", "Give either a squad or pieces."
     elif len(roles) > 1 or not roles <= {"infantry", "vehicle", "structure"}:
         yield "pieces", "A unit is figures, vehicles or a structure."
-    elif roles == {"structure"} and (len(models) > 1 or not (unit.at or unit.positions)):
+    elif roles == {"structure"} and (len(models) > 1 or not unit.is_placed):
         yield "pieces", "A structure is a unit by itself, and needs a place."
     elif roles == {"structure"} and not (models[0].weapons and models[0].base.depth):
         yield "pieces", "A structure needs a weapon and a rectangular base."

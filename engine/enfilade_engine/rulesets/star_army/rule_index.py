@@ -1,5 +1,8 @@
 """The rules, by the ids that events and refusals cite."""
 
+from enfilade_engine.kernel import Vocabulary
+from enfilade_engine.rulesets.star_army import terms
+
 RULES = {
     "SA-001": "Passing dice",
     "SA-002": "Successes, chances, sums and half dice",
@@ -192,3 +195,5 @@ RULES = {
     "SA-189": "Campaign morale",
     "SA-190": "Ending a campaign",
 }
+
+VOCABULARY = Vocabulary.of(RULES, terms)

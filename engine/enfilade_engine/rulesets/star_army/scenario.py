@@ -13,6 +13,8 @@ from enfilade_engine.kernel import (
     Scenario,
     SidePlan,
     Table,
+    TurnLimit,
+    TwoSides,
     UnitName,
     UnitPlan,
 )
@@ -80,8 +82,8 @@ class StarArmySide(SidePlan, frozen=True, kw_only=True):
 
 
 class StarArmyScenario(Scenario, frozen=True, kw_only=True):
-    turn_limit: Annotated[int, Meta(ge=1, le=1000)] = 200
-    sides: Annotated[tuple[StarArmySide, ...], Meta(min_length=2, max_length=2)]
+    turn_limit: TurnLimit = 200
+    sides: TwoSides[StarArmySide]
     mission: MissionKind | None = None
     """The first side's."""
     campaign_months: Annotated[int, Meta(ge=0, le=600)] = 0
@@ -91,9 +93,6 @@ class StarArmyScenario(Scenario, frozen=True, kw_only=True):
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)
     profiles: Mapping[str, Model] = {}
-
-    def side(self, side: str) -> StarArmySide:
-        return next(plan for plan in self.sides if plan.id == side)
 
     def profiles_of(self, unit: StarArmyUnit) -> list[str]:
         if not unit.squad:

@@ -6,10 +6,10 @@ from enfilade_engine.kernel import (
     Area,
     Procedure,
     Unit,
-    Vocabulary,
     deployment_zone,
     disc,
     form_unit,
+    inward,
     lay_planned_area,
     place_as_planned,
     slug,
@@ -38,11 +38,9 @@ from enfilade_engine.rulesets.star_army.missions.intelligence import (
 from enfilade_engine.rulesets.star_army.missions.landscape import generate_terrain
 from enfilade_engine.rulesets.star_army.missions.markers import place_marker
 from enfilade_engine.rulesets.star_army.missions.secret_forces import mask_forces
-from enfilade_engine.rulesets.star_army.missions.sections import ENTRY_DEPTH, inward, mission_sides
-from enfilade_engine.rulesets.star_army.rule_index import RULES
+from enfilade_engine.rulesets.star_army.missions.sections import ENTRY_DEPTH, mission_sides
+from enfilade_engine.rulesets.star_army.rule_index import VOCABULARY
 from enfilade_engine.rulesets.star_army.scenario import Battle, StarArmySide, StarArmyUnit
-
-VOCABULARY = Vocabulary.of(RULES, t)
 
 
 def set_up(table: Battle) -> Procedure[None]:
@@ -60,11 +58,11 @@ def lay_out(table: Battle) -> Procedure[None]:
     scenario, mission, sides = table.scenario, table.state[t.MISSION], mission_sides(table)
     table.begin_phase("deployment", turn=0)
     for side in sides:
-        tactics = scenario.side(side.id).tactics
+        tactics = scenario.side_plan(side.id).tactics
         if not side[t.INVESTMENT] and (
             mission
             or tactics == "patrol"
-            or scenario.side(side.id).investment
+            or scenario.side_plan(side.id).investment
             or scenario.options.reinforcements
             or scenario.options.random_events
         ):
@@ -82,11 +80,11 @@ def lay_out(table: Battle) -> Procedure[None]:
         roll_conditions(table, "")
     fight = Fight(table, meet_markers)
     for side in sorted(sides, key=lambda side: side[t.TACTICS] != "defend"):
-        units = _muster(table, scenario.side(side.id))
+        units = _muster(table, scenario.side_plan(side.id))
         if (
             mission
             and side.seats
-            and not scenario.side(side.id).units
+            and not scenario.side_plan(side.id).units
             and not is_bug_side(table, side.id)
         ):
             units = yield from field_force(table, side)
@@ -97,7 +95,10 @@ def lay_out(table: Battle) -> Procedure[None]:
         else:
             for unit in units:
                 yield from deploy_unit(
-                    table, unit, deployment_zone(table, scenario.side(side.id), 2 * ENTRY_DEPTH), ""
+                    table,
+                    unit,
+                    deployment_zone(table, scenario.side_plan(side.id), 2 * ENTRY_DEPTH),
+                    "",
                 )
     if mission and (
         not sides[1].seats or (is_bug_side(table, sides[1].id) and not scenario.sides[1].units)
@@ -200,7 +201,7 @@ def _place(table: Battle, unit: Unit, plan: StarArmyUnit) -> bool:
     elif place_as_planned(table, unit, plan, spacing=SPACING):
         for medic in unplaced(table, unit):
             set_down(table, medic, plan.positions[-1])
-    return bool(plan.at or plan.positions)
+    return plan.is_placed
 
 
 def _build(table: Battle, unit: Unit, plan: StarArmyUnit) -> None:

@@ -59,10 +59,10 @@ from enfilade_engine.rulesets.star_army.battle.going import (
 from enfilade_engine.rulesets.star_army.battle.groups import Group
 from enfilade_engine.rulesets.star_army.battle.hazards import check_for_dead, go, land
 from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
-from enfilade_engine.rulesets.star_army.battle.movement import keep_station, show_themselves, travel
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight, note_seen, sighting
+from enfilade_engine.rulesets.star_army.battle.travel import keep_station, show_themselves, travel
 from enfilade_engine.rulesets.star_army.battle.weapons import crew_of, weapon_named
 from enfilade_engine.rulesets.star_army.scenario import Battle
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from enfilade_engine.kernel import Area, Piece, offset, rectangle, within
+from enfilade_engine.kernel import Piece, lay_feature, offset, rectangle, within
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.damage import Harm, Wound, recover
 from enfilade_engine.rulesets.star_army.battle.dice import MOST_PASSES, pass_dice
@@ -38,14 +38,7 @@ def penetrate(harm: Harm, vehicle: Piece, impact: int | None, source: Piece | No
     hulk = rectangle(
         vehicle.at, vehicle.base.width, vehicle.base.depth or vehicle.base.width, vehicle.facing
     )
-    table.lay(
-        Area(
-            id=table.unused_id("area.wreck"),
-            name=f"Wreck of {vehicle.name}",
-            kind=t.WRECK.name,
-            outline=hulk,
-        )
-    )
+    lay_feature(table, t.WRECK, hulk, name=f"Wreck of {vehicle.name}")
 
 
 def call_crisis(table: Battle, alarm: Alarm, lost: Piece, causes: Sequence[Piece]) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from enfilade_engine.kernel import (
     ONE,
-    Area,
     Piece,
     Point,
     Polygon,
     disc,
     distance,
     gap_to_point,
+    lay_feature,
     strip,
     touches,
     towards,
@@ -108,15 +108,7 @@ def leave_burning(table: Battle, name: str, at: Point, source: Piece | None) -> 
     if not weapon.lingers:
         return
     for outline in filter(None, (disc(at, weapon.blast // 2, 8), _trail(weapon, at, source))):
-        table.lay(
-            Area(
-                id=table.unused_id("area.flames"),
-                name=t.FLAMES.label,
-                kind=t.FLAMES.name,
-                outline=outline,
-                traits=traits((t.WEAPON, name)),
-            )
-        )
+        lay_feature(table, t.FLAMES, outline, traits((t.WEAPON, name)))
 
 
 def _cover_holds(table: Battle, weapon: Weapon, at: Point, figure: Piece) -> bool:

@@ -33,9 +33,9 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     sorted_into,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import group_of
-from enfilade_engine.rulesets.star_army.battle.movement import show_themselves
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import note_seen
+from enfilade_engine.rulesets.star_army.battle.travel import show_themselves
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 

@@ -26,7 +26,7 @@ def troops_of(table: Battle, piece: Piece) -> Troops:
 
 
 def army_of(table: Battle, side: str) -> Army:
-    return table.scenario.charts.armies[table.scenario.side(side).army]
+    return table.scenario.charts.armies[table.scenario.side_plan(side).army]
 
 
 def sheet_of(table: Battle, piece: Piece) -> Sheet:

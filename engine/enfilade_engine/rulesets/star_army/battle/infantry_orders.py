@@ -58,7 +58,6 @@ from enfilade_engine.rulesets.star_army.battle.groups import (
     teammates,
 )
 from enfilade_engine.rulesets.star_army.battle.melee import melee_pool
-from enfilade_engine.rulesets.star_army.battle.movement import keep_station
 from enfilade_engine.rulesets.star_army.battle.orders import (
     Order,
     ids_of,
@@ -66,7 +65,8 @@ from enfilade_engine.rulesets.star_army.battle.orders import (
     some_of,
     yes_or_no,
 )
-from enfilade_engine.rulesets.star_army.battle.transport import boarding_orders, dismount_orders
+from enfilade_engine.rulesets.star_army.battle.transport import boarding_orders, disembark_orders
+from enfilade_engine.rulesets.star_army.battle.travel import keep_station
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     carried_weapons,
     has_thrown_this_turn,
@@ -87,7 +87,7 @@ class InfantryOrders:
     def orders(self) -> Iterator[Order]:
         act = self.act
         if act.group[0].carrier:
-            yield from dismount_orders(act)
+            yield from disembark_orders(act)
         if act.engaged:
             yield from self._melee_orders()
         elif act.able:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from enfilade_engine.kernel import (
-    INWARD,
     TOUCHING,
     Area,
     Piece,
@@ -14,6 +13,7 @@ from enfilade_engine.kernel import (
     add_piece,
     bearing,
     divide_up,
+    inward,
     offset,
     rectangle,
     traits,
@@ -74,7 +74,7 @@ def _entrance(table: Battle, outline: Polygon, owner: str) -> int:
     for area in table.areas.values():
         if area.kind == t.DEFENSIVE_POSITION.name and area.outline.gap_to(outline) <= TOUCHING:
             return _face_towards(outline.centre, area.outline.nearest_edge_point(outline.centre))
-    return (INWARD[table.sides[owner].edge] + 180) % 360
+    return (inward(table, owner) + 180) % 360
 
 
 def _face_towards(centre: Point, point: Point) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from enfilade_engine.kernel import (
-    INWARD,
     ONE,
     TOUCHING,
     Answer,
@@ -13,6 +12,7 @@ from enfilade_engine.kernel import (
     Procedure,
     Slot,
     distance,
+    inward,
     offset,
     towards,
     within,
@@ -31,7 +31,6 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 )
 from enfilade_engine.rulesets.star_army.battle.going import ground_for, set_down
 from enfilade_engine.rulesets.star_army.battle.lists import new_unit
-from enfilade_engine.rulesets.star_army.battle.movement import show_themselves
 from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.structures import (
     doorway,
@@ -39,6 +38,7 @@ from enfilade_engine.rulesets.star_army.battle.structures import (
     holder_of,
     leave_structure,
 )
+from enfilade_engine.rulesets.star_army.battle.travel import show_themselves
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 
@@ -168,7 +168,7 @@ def get_out(act: Activation, figures: Sequence[Piece]) -> Procedure[None]:
     outward = (
         nearest_to(carrier.at, enemies).at
         if enemies
-        else offset(carrier.at, INWARD[table.sides[act.side].edge], ONE)
+        else offset(carrier.at, inward(table, act.side), ONE)
     )
     for figure in figures:
         if is_structure(carrier):
@@ -190,7 +190,7 @@ def get_out(act: Activation, figures: Sequence[Piece]) -> Procedure[None]:
     yield from show_themselves(act.fight, figures)
 
 
-def dismount_orders(act: Activation) -> Iterator[Order]:
+def disembark_orders(act: Activation) -> Iterator[Order]:
     table = act.table
     aboard = [p for p in act.group if p.carrier and is_fit(p) and p.id not in act.fight.finished]
     if aboard and (is_structure(carrier := table.pieces[aboard[0].carrier]) or carrier[t.STOPPED]):

@@ -21,7 +21,7 @@ from enfilade_engine.rulesets.star_army.scenario import Battle
 
 
 def _starting_morale(table: Battle, side: Side) -> int:
-    return max(1, army_of(table, side.id).morale + table.scenario.side(side.id).standing)
+    return max(1, army_of(table, side.id).morale + table.scenario.side_plan(side.id).standing)
 
 
 def open_campaign(table: Battle) -> Procedure[None]:
@@ -149,7 +149,7 @@ def _end(table: Battle, winner: str, reason: str) -> None:
     """SA-190."""
     player = mission_sides(table)[0]
     if winner:
-        standing = table.scenario.side(player.id).standing + (1 if winner == player.id else -1)
+        standing = table.scenario.side_plan(player.id).standing + (1 if winner == player.id else -1)
         table.set(player, t.STANDING, standing)
         table.note("SA-190", f"Begin the next campaign with standing = {standing}.")
     table.end_game(

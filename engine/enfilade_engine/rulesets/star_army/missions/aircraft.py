@@ -23,6 +23,7 @@ from enfilade_engine.kernel import (
     distance_to_segment,
     divide_up,
     edge_point,
+    inward,
     modifiers,
     nearest_on_segment,
     require_room,
@@ -49,14 +50,13 @@ from enfilade_engine.rulesets.star_army.battle.going import can_stand, free_spot
 from enfilade_engine.rulesets.star_army.battle.groups import group_of, soldiers_rep
 from enfilade_engine.rulesets.star_army.battle.lists import new_unit
 from enfilade_engine.rulesets.star_army.battle.morale import cohesion_test
-from enfilade_engine.rulesets.star_army.battle.movement import show_themselves
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
+from enfilade_engine.rulesets.star_army.battle.travel import show_themselves
 from enfilade_engine.rulesets.star_army.missions.fire_support import strike_from_the_air
 from enfilade_engine.rulesets.star_army.missions.forces import deploy_unit
 from enfilade_engine.rulesets.star_army.missions.sections import (
     from_baseline,
-    inward,
     is_grounded,
     section_centre,
 )

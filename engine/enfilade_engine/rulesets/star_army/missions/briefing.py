@@ -36,7 +36,7 @@ def brief(table: Battle) -> Procedure[None]:
     table.set(player, t.TACTICS, mission)
     with table.secretly(enemy.id):
         tactics = (
-            scenario.side(enemy.id).tactics
+            scenario.side_plan(enemy.id).tactics
             or _OPPOSITE.get(mission)
             or (
                 "defend"

@@ -14,6 +14,7 @@ from enfilade_engine.kernel import (
     distance,
     divide_up,
     has_room,
+    lay_feature,
     modifiers,
     offset,
     spots_around,
@@ -54,15 +55,7 @@ def try_for_hole(table: Battle, bugs: Side) -> None:
     if (passed == MOST_PASSES or (passed and opened)) and (at := _where(table, bugs)):
         table.add(table.state, t.HOLES_OPENED)
         swarm = traits((t.DUG_BY, bugs.id), (t.UNDERGROUND, _how_many(table, bugs)))
-        table.lay(
-            Area(
-                id=table.unused_id("area.bug-hole"),
-                name=t.BUG_HOLE.label,
-                kind=t.BUG_HOLE.name,
-                outline=disc(at, ONE, 8),
-                traits=swarm,
-            )
-        )
+        lay_feature(table, t.BUG_HOLE, disc(at, ONE, 8), swarm)
 
 
 def _where(table: Battle, bugs: Side) -> Point | None:

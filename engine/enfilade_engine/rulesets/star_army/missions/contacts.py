@@ -13,6 +13,7 @@ from enfilade_engine.kernel import (
     bearing,
     disc,
     has_room,
+    inward,
     modifiers,
     offset,
     rectangle,
@@ -54,7 +55,6 @@ from enfilade_engine.rulesets.star_army.missions.intelligence import disclose_in
 from enfilade_engine.rulesets.star_army.missions.markers import is_spotted, place_marker
 from enfilade_engine.rulesets.star_army.missions.reinforcements import roll_arrival, summon
 from enfilade_engine.rulesets.star_army.missions.sections import (
-    inward,
     next_section,
     section_at,
     section_centre,

@@ -21,6 +21,7 @@ from enfilade_engine.kernel import (
     ask,
     choose,
     divide_up,
+    inward,
     offset,
 )
 from enfilade_engine.rulesets.star_army import terms as t
@@ -50,7 +51,6 @@ from enfilade_engine.rulesets.star_army.battle.structures import demolish, holde
 from enfilade_engine.rulesets.star_army.battle.weapons import impact_against, weapon_named
 from enfilade_engine.rulesets.star_army.charts.weapons import impact_on
 from enfilade_engine.rulesets.star_army.missions.sections import (
-    inward,
     next_section,
     section_at,
     section_centre,

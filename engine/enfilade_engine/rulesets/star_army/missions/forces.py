@@ -5,7 +5,17 @@ from functools import partial
 from itertools import cycle, islice
 from typing import Literal
 
-from enfilade_engine.kernel import Piece, Polygon, Procedure, Side, Unit, choose, deploy, events
+from enfilade_engine.kernel import (
+    Piece,
+    Polygon,
+    Procedure,
+    Side,
+    Unit,
+    choose,
+    deploy,
+    events,
+    inward,
+)
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import chance, roll_off, row_for
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -23,7 +33,6 @@ from enfilade_engine.rulesets.star_army.battle.lists import (
     man_unit,
     new_unit,
 )
-from enfilade_engine.rulesets.star_army.missions.sections import inward
 from enfilade_engine.rulesets.star_army.scenario import Battle, StarArmyUnit
 
 _NO_ATTACHMENT, _FOR_A_SQUAD, _FOR_AN_ASSET = (
@@ -43,7 +52,7 @@ def formations_of(table: Battle, side: str, formation: str) -> list[Unit]:
 def list_for(table: Battle, side: Side, platoon: Unit) -> str:
     """SA-024, SA-025: an elite list serves for one platoon, if the stakes are high enough."""
     usual, enemy = army_of(table, side.id).troops, table.opponent(side.id)
-    name = table.scenario.side(side.id).troops or usual
+    name = table.scenario.side_plan(side.id).troops or usual
     troops = table.scenario.charts.troops[name]
     bugs = enemy[t.INVESTMENT] * is_bug_side(table, enemy.id)
     elite = troops.least_investment or troops.least_bug_investment

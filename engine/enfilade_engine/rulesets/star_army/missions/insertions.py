@@ -12,6 +12,7 @@ from enfilade_engine.kernel import (
     box,
     choose,
     edge_zone,
+    inward,
     offset,
 )
 from enfilade_engine.rulesets.star_army import terms as t
@@ -26,7 +27,6 @@ from enfilade_engine.rulesets.star_army.missions.aircraft import launch
 from enfilade_engine.rulesets.star_army.missions.forces import call_up_vehicle, deploy_unit
 from enfilade_engine.rulesets.star_army.missions.sections import (
     ENTRY_DEPTH,
-    inward,
     is_grounded,
     section_centre,
     world_column,
@@ -45,7 +45,7 @@ def insert(fight: Fight, side: Side, units: Sequence[Unit]) -> Procedure[None]:
     home = edge_zone(
         table, side.edge, table.state.depth // 3 if mission == "defend" else ENTRY_DEPTH
     )
-    zone = box(*planned) if (planned := table.scenario.side(side.id).zone) else home
+    zone = box(*planned) if (planned := table.scenario.side_plan(side.id).zone) else home
     if means in _HULLS:
         units = [*_ride(table, side, infantry, means), *units]
     elif means == "dropship" and mission != "defend":
@@ -62,7 +62,7 @@ def insert(fight: Fight, side: Side, units: Sequence[Unit]) -> Procedure[None]:
 
 
 def _means(table: Battle, side: Side, infantry: Sequence[Unit]) -> Procedure[str]:
-    means: str | None = table.scenario.side(side.id).insertion
+    means: str | None = table.scenario.side_plan(side.id).insertion
     if not means:
         shift = table.scenario.charts.support.insertion_shift[side[t.TACTICS]]
         means = look_up(

@@ -22,7 +22,7 @@ from enfilade_engine.rulesets.star_army.scenario import Battle
 def settle_world(table: Battle) -> None:
     """SA-134."""
     sides = mission_sides(table)
-    fixed = [table.scenario.side(side.id).world for side in sides]
+    fixed = [table.scenario.side_plan(side.id).world for side in sides]
     fixed = fixed if any(fixed) else [army_of(table, side.id).always for side in sides]
     if any(fixed):
         contester = (
@@ -43,7 +43,7 @@ def settle_world(table: Battle) -> None:
 
 
 def roll_investment(table: Battle, side: Side) -> None:
-    level, charts = table.scenario.side(side.id).investment, table.scenario.charts
+    level, charts = table.scenario.side_plan(side.id).investment, table.scenario.charts
     table.clear(side, t.KNOWN_INVESTMENT)
     with table.secretly(side.id):
         if not level and not is_bug_side(table, side.id):

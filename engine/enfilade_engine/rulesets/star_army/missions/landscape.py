@@ -6,7 +6,6 @@ from itertools import combinations, pairwise, product
 
 from enfilade_engine.kernel import (
     ONE,
-    Area,
     Choice,
     Point,
     Polygon,
@@ -15,6 +14,7 @@ from enfilade_engine.kernel import (
     Side,
     box,
     choose,
+    lay_feature,
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import half_d6, row_for
@@ -25,6 +25,7 @@ from enfilade_engine.rulesets.star_army.missions.sections import (
     section_centre,
     section_outline,
 )
+from enfilade_engine.rulesets.star_army.rule_index import VOCABULARY
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 _NEIGHBOURS = [(a, b) for a, b in combinations(range(9), 2) if b - a == 3 or (b - a == 1 and b % 3)]
@@ -123,14 +124,7 @@ def _scatter(table: Battle, section: int, *, cluttered: bool) -> None:
             rules.least_cluttered_gap if cluttered else ONE,
             "SA-131",
         ):
-            table.lay(
-                Area(
-                    id=table.unused_id(f"area.{kind}"),
-                    name=kind.capitalize(),
-                    kind=kind,
-                    outline=outline,
-                )
-            )
+            lay_feature(table, VOCABULARY.terrain[kind], outline, name=kind.capitalize())
 
 
 def _find_room(
@@ -192,11 +186,4 @@ def _lay_roads(table: Battle, towns: Mapping[int, int]) -> None:
                 abs(a.x - b.x) + rules.road,
                 abs(a.y - b.y) + rules.road,
             )
-            table.lay(
-                Area(
-                    id=table.unused_id(f"area.{kind.name}"),
-                    name=kind.label,
-                    kind=kind.name,
-                    outline=outline,
-                )
-            )
+            lay_feature(table, kind, outline)

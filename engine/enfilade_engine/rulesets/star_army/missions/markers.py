@@ -14,6 +14,7 @@ from enfilade_engine.kernel import (
     distance,
     gap,
     has_room,
+    inward,
     path_length,
     split_path,
     spots_around,
@@ -40,7 +41,6 @@ from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.missions.sections import (
     from_baseline,
-    inward,
     section_centre,
     section_outline,
 )

@@ -1,6 +1,6 @@
 """Who answers when the activation dice total seven (SA-161 to SA-163, SA-168, SA-169)."""
 
-from enfilade_engine.kernel import Polygon, Procedure, Roll, Side, Unit, distance, rectangle
+from enfilade_engine.kernel import Polygon, Procedure, Roll, Side, Unit, distance, inward, rectangle
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import look_up, pass_dice, roll_off
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
@@ -38,7 +38,6 @@ from enfilade_engine.rulesets.star_army.missions.sections import (
     SECTION_NUMBERS,
     from_baseline,
     frontage,
-    inward,
     is_grounded,
     section_at,
     section_centre,

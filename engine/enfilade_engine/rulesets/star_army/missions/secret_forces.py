@@ -53,7 +53,7 @@ def mask_forces(table: Battle, side: Side, units: Sequence[Unit]) -> Procedure[N
         table.set(marker, t.CONTENTS, share)
         zone = deployment_zone(
             table,
-            table.scenario.side(side.id),
+            table.scenario.side_plan(side.id),
             table.state.depth // 3 if side[t.TACTICS] == "defend" else ENTRY_DEPTH,
         )
         yield from deploy_unit(table, table.units[marker.unit], zone, "SA-133")

@@ -1,6 +1,16 @@
 """The table's nine sections, numbered from the north-west, and places relative to a side."""
 
-from enfilade_engine.kernel import INWARD, ONE, Point, Polygon, Side, box, edge_point, offset
+from enfilade_engine.kernel import (
+    INWARD,
+    ONE,
+    Point,
+    Polygon,
+    Side,
+    box,
+    edge_point,
+    inward,
+    offset,
+)
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
@@ -29,10 +39,6 @@ def next_section(table: Battle, section: int, heading: int) -> int | None:
     step = (table.state.width if heading % 180 else table.state.depth) // 3
     centre = offset(section_centre(table, section), heading, step)
     return section_at(table, centre) if table.terrain.holds(centre) else None
-
-
-def inward(table: Battle, side: str) -> int:
-    return INWARD[table.sides[side].edge]
 
 
 def far_edge(table: Battle, side: str) -> str:

@@ -8,6 +8,7 @@ from enfilade_engine.kernel import (
     distance,
     edge_point,
     in_arc,
+    inward,
     offset,
     path_length,
     within,
@@ -31,7 +32,6 @@ from enfilade_engine.rulesets.star_army.battle.going import (
     ground_for,
 )
 from enfilade_engine.rulesets.star_army.missions.objectives import leave_by, within_reach_of_edge
-from enfilade_engine.rulesets.star_army.missions.sections import inward
 from enfilade_engine.rulesets.star_army.missions.tactics import Tactics
 from enfilade_engine.rulesets.star_army.scenario import Battle
 

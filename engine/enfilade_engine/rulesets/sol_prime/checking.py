@@ -7,7 +7,7 @@ from enfilade_engine.kernel import ONE, Mistake, decimal, slug
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.charts import Charts
 from enfilade_engine.rulesets.sol_prime.profiles import AIRCRAFT, INFANTRY, VEHICLES, Stand
-from enfilade_engine.rulesets.sol_prime.scenario import Army, Platoon, SolPrimeScenario
+from enfilade_engine.rulesets.sol_prime.scenario import SolPrimeScenario, SolPrimeSide, SolPrimeUnit
 from enfilade_engine.rulesets.sol_prime.weapons import TECHNOLOGIES, Technology
 
 _KeyPath = tuple[str | int, ...]
@@ -19,7 +19,7 @@ def price(scenario: SolPrimeScenario) -> dict[str, int]:
     return {army.id: _cost_of(scenario, army) for army in scenario.sides}
 
 
-def _cost_of(scenario: SolPrimeScenario, army: Army) -> int:
+def _cost_of(scenario: SolPrimeScenario, army: SolPrimeSide) -> int:
     """SP-55, SP-66, SP-77. A dummy has no strength, and so is free."""
     charts, stands = scenario.charts, _stands(scenario, *army.units)
     lots = sum(unit.lots for unit in army.units for s in _stands(scenario, unit) if s.ordnance)
@@ -63,7 +63,7 @@ def _missing_rows(charts: Charts) -> Iterator[str]:
             yield from (f"calibres.{name}.{target}.{x}" for x in TECHNOLOGIES if x not in ratings)
 
 
-def _stands(scenario: SolPrimeScenario, *platoons: Platoon) -> list[Stand]:
+def _stands(scenario: SolPrimeScenario, *platoons: SolPrimeUnit) -> list[Stand]:
     return [scenario.profiles[name] for platoon in platoons for name in platoon.profiles]
 
 
@@ -126,7 +126,7 @@ def _technology_needed(charts: Charts, stand: Stand) -> Technology:
 
 
 def _platoon_faults(
-    scenario: SolPrimeScenario, army: Army, platoon: Platoon
+    scenario: SolPrimeScenario, army: SolPrimeSide, platoon: SolPrimeUnit
 ) -> Iterator[tuple[str, str]]:
     charts, stands = scenario.charts, _stands(scenario, platoon)
     if not stands:
@@ -184,7 +184,9 @@ def _is_legal_size(charts: Charts, stands: list[Stand]) -> bool:
     return (transports if mounted else len(stands)) <= charts.platoon_size
 
 
-def _transport_faults(scenario: SolPrimeScenario, army: Army, platoon: Platoon) -> Iterator[str]:
+def _transport_faults(
+    scenario: SolPrimeScenario, army: SolPrimeSide, platoon: SolPrimeUnit
+) -> Iterator[str]:
     hosts = [unit for unit in army.units if unit.id == platoon.aboard]
     carriers = _stands(scenario, *hosts)
     riding = _stands(scenario, *(unit for unit in army.units if unit.aboard == platoon.aboard))
@@ -197,7 +199,9 @@ def _transport_faults(scenario: SolPrimeScenario, army: Army, platoon: Platoon) 
         yield f"{platoon.aboard!r} has room for {room} friendly stands (SP-56)."
 
 
-def _shelter_faults(scenario: SolPrimeScenario, army: Army, platoon: Platoon) -> Iterator[str]:
+def _shelter_faults(
+    scenario: SolPrimeScenario, army: SolPrimeSide, platoon: SolPrimeUnit
+) -> Iterator[str]:
     hosts = _stands(scenario, *(unit for unit in army.units if unit.id == platoon.inside))
     sections = [stand for stand in hosts if stand.kind == "structure"]
     within = _stands(scenario, *(unit for unit in army.units if unit.inside == platoon.inside))
@@ -209,7 +213,7 @@ def _shelter_faults(scenario: SolPrimeScenario, army: Army, platoon: Platoon) ->
 
 
 def _minefield_mistakes(
-    scenario: SolPrimeScenario, army: Army, path: _KeyPath
+    scenario: SolPrimeScenario, army: SolPrimeSide, path: _KeyPath
 ) -> Iterator[Mistake]:
     """SP-77."""
     engineers = sum(stand.engineer for stand in _stands(scenario, *army.units))
@@ -234,7 +238,7 @@ def _minefield_mistakes(
             yield Mistake((*path, index, "at"), "That is off the table.")
 
 
-def _upkeep_faults(scenario: SolPrimeScenario, army: Army) -> Iterator[str]:
+def _upkeep_faults(scenario: SolPrimeScenario, army: SolPrimeSide) -> Iterator[str]:
     """SP-83."""
     room: Counter[str] = Counter()
     for stand in _stands(scenario, *army.units):
