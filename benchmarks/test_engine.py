@@ -20,7 +20,7 @@ from enfilade_engine import (
 from enfilade_engine.kernel import Ground, Point, Table
 from enfilade_engine.kernel.dice import KeyedDice
 from enfilade_engine.kernel.table import GameOver
-from enfilade_engine.scenarios import as_toml
+from enfilade_engine.scenarios.writing import as_toml
 
 BOT = get_bot("random")
 DICE = KeyedDice(bytes(32))

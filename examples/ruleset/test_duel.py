@@ -10,7 +10,7 @@ def test_conformance(name, seed):
     assert check_conformance(name, seed).result
 
 
-@pytest.mark.parametrize(("face", "fate"), [(4, ""), (5, "shot")])
+@pytest.mark.parametrize(("face", "fate"), [(4, ""), (5, "killed")])
 def test_a_shot_hits_on_five(face, fate):
     drill = Drill(
         scenario_text("duel/starter") + "[house_rules]\nrange = 30", dice={"DU-3": [face]}

@@ -1,6 +1,6 @@
 import pytest
 
-from enfilade_engine.scenarios import as_toml
+from enfilade_engine.scenarios.writing import as_toml
 from enfilade_service.cli import main
 
 BOTS = """

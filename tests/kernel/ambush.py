@@ -5,6 +5,7 @@ from dataclasses import replace
 from enfilade_engine import Game, get_ruleset
 from enfilade_engine import kernel as k
 from enfilade_engine.kernel.dice import secret_from_seed
+from enfilade_engine.kernel.geometry.paths import steps_along
 
 WALK, SHOOT = k.Verb("walk", "Walk", "move"), k.Verb("shoot", "Shoot", "attack")
 WOUNDS, PLAN = k.counter("wounds", "Wounds"), k.counter("plan", "Plan", secret=True)
@@ -28,7 +29,7 @@ def rules(*, needs=4, lair=9000, plan=1, revision=1, fail=False):
         if answer is None:
             table.end_game(["red"], "rested")
         with table.action("walk", walker):
-            for step in k.steps_along(answer.path("path"), 1000):
+            for step in steps_along(answer.path("path"), 1000):
                 table.move(walker, step)
                 trigger, options = k.Trigger("move", walker.id), [k.Option(SHOOT)]
                 if (

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from enfilade_engine import kernel as k
+from enfilade_engine.kernel.geometry.paths import steps_along
 from enfilade_engine.kernel.geometry.points import nearest_on_segment
 from enfilade_engine.kernel.quantities import FARTHEST
 from enfilade_engine.testing import at
@@ -164,7 +165,7 @@ def test_reach_shows_the_ground_behind_a_corner_but_not_the_wall():
 
 
 def test_a_path_is_cut_into_steps_that_join_up():
-    steps = list(k.steps_along((at(0, 0), at(1.5, 0), at(1.5, 1)), 1000))
+    steps = list(steps_along((at(0, 0), at(1.5, 0), at(1.5, 1)), 1000))
     assert steps == [
         (at(0, 0), at(1, 0)),
         (at(1, 0), at(1.5, 0), at(1.5, 0.5)),

@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from enfilade_engine import Command, new_game, parse_scenario
-from enfilade_engine.scenarios import as_toml
+from enfilade_engine.scenarios.writing import as_toml
 from enfilade_replays import Replay, write_replay
 from enfilade_service.cli import main
 

@@ -1,7 +1,7 @@
 import pytest
 
 from enfilade_engine.odds import odds_of
-from enfilade_engine.scenarios import as_toml
+from enfilade_engine.scenarios.writing import as_toml
 from enfilade_service import Client, ServiceError, Settings, command, serving_in_thread
 from enfilade_service.api import playing
 

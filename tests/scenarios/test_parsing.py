@@ -13,7 +13,9 @@ from enfilade_engine import (
     ruleset_names,
     scenario_text,
 )
-from enfilade_engine.scenarios import amend_scenario, as_toml, list_values
+from enfilade_engine.scenarios import amend_scenario
+from enfilade_engine.scenarios.house_rules import list_values
+from enfilade_engine.scenarios.writing import as_toml
 
 SMALL = """ruleset = "one-page"
 [table]

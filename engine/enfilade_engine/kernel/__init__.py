@@ -29,19 +29,16 @@ from enfilade_engine.kernel.geometry.bases import (
     in_contact,
     linked_groups,
     overlap,
-    rim,
     touches,
     touching_any,
     wholly_inside,
     within,
 )
-from enfilade_engine.kernel.geometry.core import divide_nearest
 from enfilade_engine.kernel.geometry.paths import (
     final_heading,
     first_where,
     path_length,
     split_path,
-    steps_along,
 )
 from enfilade_engine.kernel.geometry.points import (
     bearing,
@@ -49,7 +46,6 @@ from enfilade_engine.kernel.geometry.points import (
     distance,
     distance_to_segment,
     in_arc,
-    nearest_on_segment,
     offset,
     towards,
     turn_between,
@@ -57,10 +53,9 @@ from enfilade_engine.kernel.geometry.points import (
 from enfilade_engine.kernel.geometry.polygons import Polygon, box, disc, rectangle, strip
 from enfilade_engine.kernel.geometry.shapes import Base, Footprint, Path, Placed, Point
 from enfilade_engine.kernel.ground import ROUNDING, Ground
-from enfilade_engine.kernel.legs import legs_along
+from enfilade_engine.kernel.legs import Leg, legs_along
 from enfilade_engine.kernel.mustering import (
     add_piece,
-    alternately,
     deploy,
     deployment_zone,
     enlist,
@@ -75,9 +70,7 @@ from enfilade_engine.kernel.placement import (
     arrange,
     edge_point,
     edge_zone,
-    formation_paths,
     has_room,
-    neighbours,
     require_room,
     spots_around,
     stop_where_free,
@@ -90,7 +83,6 @@ from enfilade_engine.kernel.plans import (
     Plan,
     Profile,
     ProfileName,
-    Rectangle,
     Scenario,
     SideName,
     SidePlan,
@@ -108,10 +100,10 @@ from enfilade_engine.kernel.quantities import (
     Degrees,
     Label,
     Length,
-    Points,
+    PointValue,
     decimal,
     divide_up,
-    named,
+    key_of,
 )
 from enfilade_engine.kernel.refusals import Refusal, suggestion
 from enfilade_engine.kernel.rolls import Roll, modifiers, net
@@ -129,7 +121,7 @@ from enfilade_engine.kernel.slots import (
 )
 from enfilade_engine.kernel.state import State
 from enfilade_engine.kernel.table import Table, traits
-from enfilade_engine.kernel.terrain import Crossing, Terrain, any_part_sees
+from enfilade_engine.kernel.terrain import Crossing, Terrain
 from enfilade_engine.kernel.victory import (
     end_by_elimination,
     end_on_points,
@@ -185,6 +177,7 @@ __all__ = [
     "Footprint",
     "Ground",
     "Label",
+    "Leg",
     "Length",
     "Mistake",
     "Modifier",
@@ -197,14 +190,13 @@ __all__ = [
     "Placed",
     "Plan",
     "Point",
-    "Points",
+    "PointValue",
     "Polygon",
     "Preview",
     "Procedure",
     "Profile",
     "ProfileName",
     "Rate",
-    "Rectangle",
     "Refusal",
     "Result",
     "Roll",
@@ -233,8 +225,6 @@ __all__ = [
     "Verb",
     "Vocabulary",
     "add_piece",
-    "alternately",
-    "any_part_sees",
     "arrange",
     "ask",
     "ask_or_done",
@@ -251,7 +241,6 @@ __all__ = [
     "disc",
     "distance",
     "distance_to_segment",
-    "divide_nearest",
     "divide_up",
     "edge_point",
     "edge_zone",
@@ -262,7 +251,6 @@ __all__ = [
     "final_heading",
     "first_where",
     "form_unit",
-    "formation_paths",
     "gap",
     "gap_to_outline",
     "gap_to_point",
@@ -271,6 +259,7 @@ __all__ = [
     "in_contact",
     "inward",
     "is_declining",
+    "key_of",
     "lay_feature",
     "lay_objectives",
     "lay_planned_area",
@@ -279,9 +268,6 @@ __all__ = [
     "linked_groups",
     "marker",
     "modifiers",
-    "named",
-    "nearest_on_segment",
-    "neighbours",
     "net",
     "objective_points",
     "offer_reaction",
@@ -291,12 +277,10 @@ __all__ = [
     "place_as_planned",
     "rectangle",
     "require_room",
-    "rim",
     "seat_for",
     "slug",
     "split_path",
     "spots_around",
-    "steps_along",
     "stop_where_free",
     "strip",
     "suggestion",

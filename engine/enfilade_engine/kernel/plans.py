@@ -20,8 +20,8 @@ from enfilade_engine.kernel.quantities import (
     Degrees,
     Label,
     Length,
-    Points,
-    named,
+    PointValue,
+    key_of,
 )
 from enfilade_engine.kernel.vocabulary import PieceRole
 
@@ -29,9 +29,9 @@ Edge = Literal["south", "north", "west", "east"]
 INWARD: Mapping[str, int] = {"south": 0, "west": 90, "north": 180, "east": 270}
 """The facing that looks into the table from each edge."""
 
-ProfileName = Annotated[str, named("profiles")]
-UnitName = Annotated[str, named("units")]
-SideName = Annotated[str, named("sides")]
+ProfileName = Annotated[str, key_of("profiles")]
+UnitName = Annotated[str, key_of("units")]
+SideName = Annotated[str, key_of("sides")]
 Outline = Annotated[tuple[Point, ...], Meta(max_length=200)]
 Rectangle = tuple[Coordinate, Coordinate, Length, Length]
 """West, south, width, depth."""
@@ -58,7 +58,7 @@ class Profile(Plan, frozen=True, kw_only=True):
     name: Label = ""
     role: PieceRole = "infantry"
     base: Base = Base(ONE)
-    points: Points = 0
+    points: PointValue = 0
     note: str = ""
     """Shown in the catalogue, to say for one thing which values are not the book's."""
 
@@ -69,7 +69,7 @@ class TablePlan(Plan, frozen=True, kw_only=True):
 
 
 class AreaPlan(Plan, frozen=True, kw_only=True):
-    kind: Annotated[str, named("terrain")]
+    kind: Annotated[str, key_of("terrain")]
     name: Label = ""
     rectangle: Rectangle | None = None
     circle: tuple[Coordinate, Coordinate, Length] | None = None
@@ -92,7 +92,7 @@ class ObjectivePlan(Plan, frozen=True, kw_only=True):
     name: Label
     at: Point
     radius: TableLength = 3 * ONE
-    points: Points = ONE
+    points: PointValue = ONE
 
 
 class UnitPlan(Plan, frozen=True, kw_only=True):

@@ -12,13 +12,13 @@ FARTHEST = 10_000 * ONE
 
 Length = Annotated[int, Meta(ge=0, le=FARTHEST, extra={"thousandths": True})]
 Coordinate = Annotated[int, Meta(ge=-FARTHEST, le=FARTHEST, extra={"thousandths": True})]
-Points = Annotated[int, Meta(ge=-(10**9), le=10**9, extra={"thousandths": True})]
+PointValue = Annotated[int, Meta(ge=-(10**9), le=10**9, extra={"thousandths": True})]
 Degrees = Annotated[int, Meta(ge=0, le=359)]
 Count = Annotated[int, Meta(ge=0, le=1000)]
 Label = Annotated[str, Meta(max_length=200)]
 
 
-def named(catalogue: str) -> Meta:
+def key_of(catalogue: str) -> Meta:
     """Marks text as a key of `catalogue`: "profiles", "terrain", "units", "sides" or a chart."""
     return Meta(extra={"catalogue": catalogue})
 

@@ -30,7 +30,8 @@ from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.reckoning import Effort, Odds
 from enfilade_engine.odds.staging import Staging, staging_for
 from enfilade_engine.rulesets import get_ruleset
-from enfilade_engine.scenarios import ScenarioError, as_toml, parse_scenario
+from enfilade_engine.scenarios import ScenarioError, parse_scenario
+from enfilade_engine.scenarios.writing import as_toml
 
 ATTACKER, TARGET = "attacker", "target"
 _SEEDS = 60

@@ -23,7 +23,8 @@ from enfilade_engine.kernel.records import line_to
 from enfilade_engine.kernel.ruleset import AnyRuleset
 from enfilade_engine.kernel.slots import Allocation, OneOf, SomeOf
 from enfilade_engine.rulesets import get_ruleset
-from enfilade_engine.scenarios import as_toml, parse_scenario
+from enfilade_engine.scenarios import parse_scenario
+from enfilade_engine.scenarios.writing import as_toml
 
 E = TypeVar("E", bound=Event)
 Script = Mapping[str, Sequence[int]]

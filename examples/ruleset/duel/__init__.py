@@ -78,7 +78,7 @@ def act(table: Battle, figure: k.Piece) -> k.Procedure[None]:
 def shoot(table: Battle, firer: k.Piece, target: k.Piece) -> None:
     table.attack(firer, "pistol", target, "DU-3")
     if k.Roll(table, "DU-3", "to hit", firer).at_least(table.scenario.charts.to_hit):
-        table.remove(target, "shot", "DU-3")
+        table.remove(target, "killed", "DU-3")
 
 
 RULESET = k.Ruleset(

@@ -1,8 +1,8 @@
 """The names that Duel stores, and how a frontend shows them."""
 
-from enfilade_engine.kernel import TerrainKind, Verb, marker
+from enfilade_engine.kernel import TerrainKind, Verb, common, marker
 
 ACTED = marker("acted", "Acted")
-MOVE = Verb("move", "Move", "move")
+MOVE = common.MOVE
 SHOOT = Verb("shoot", "Shoot", "attack")
 ROCK = TerrainKind("rock", "Rock", "impassable")

@@ -5,7 +5,7 @@ from enfilade.v1 import referee_pb2 as rpc
 from enfilade_engine import get_ruleset, load_scenario, ruleset_names, scenario_names, scenario_text
 from enfilade_engine.bots import bot_names
 from enfilade_engine.kernel import Profile
-from enfilade_engine.scenarios import list_values
+from enfilade_engine.scenarios.house_rules import list_values
 from enfilade_service.api.calls import Call
 from enfilade_service.wire.mirror import mirror
 

@@ -10,7 +10,8 @@ import typer
 from rich.cells import cell_len, set_cell_size
 
 from enfilade_engine import Refusal, Scenario, parse_scenario, scenario_text
-from enfilade_engine.scenarios import amend_scenario, parse_value
+from enfilade_engine.scenarios import amend_scenario
+from enfilade_engine.scenarios.house_rules import parse_value
 from enfilade_engine.scenarios.parsing import MOST_SCENARIO_BYTES, decode_text
 from enfilade_replays.narration import printable
 

@@ -7,7 +7,8 @@ import typer
 
 from enfilade_engine import ScenarioError, get_ruleset, load_scenario, scenario_names
 from enfilade_engine.kernel import ONE, decimal
-from enfilade_engine.scenarios import as_toml, list_values
+from enfilade_engine.scenarios.house_rules import list_values
+from enfilade_engine.scenarios.writing import as_toml
 from enfilade_service.cli.common import (
     BAD_INPUT,
     AsJson,

@@ -16,7 +16,7 @@ from enfilade_engine.kernel import (
     Spot,
     decimal,
 )
-from enfilade_engine.scenarios import parse_value
+from enfilade_engine.scenarios.house_rules import parse_value
 
 
 def split_verb(words: Sequence[str]) -> tuple[str, Sequence[str]]:

@@ -4,7 +4,8 @@ from enfilade_engine.kernel import centre_of, net
 from enfilade_engine.kernel.events import DiceRolled, Event
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.casualties import lose
-from enfilade_engine.scenarios import ScenarioError, as_toml, parse_scenario
+from enfilade_engine.scenarios import ScenarioError, parse_scenario
+from enfilade_engine.scenarios.writing import as_toml
 from enfilade_engine.testing import Drill
 
 FIRE_RULES = ("PW-43", "PW-44", "PW-45", "PW-59", "PW-61")

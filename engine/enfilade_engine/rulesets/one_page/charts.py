@@ -5,15 +5,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from enfilade_engine.kernel import ONE, Count, Length, Plan, named
+from enfilade_engine.kernel import ONE, Count, Length, Plan, key_of
 
 Cover = Literal["none", "soft", "moderate", "hard"]
 Mobility = Literal["infantry", "walker", "ground", "hover"]
 Damage = Literal["stunned", "weapon-destroyed", "immobilised", "destroyed"]
 DAMAGE_LADDER: tuple[Damage, ...] = ("stunned", "weapon-destroyed", "immobilised", "destroyed")
 
-WeaponName = Annotated[str, named("charts.weapons")]
-TrainingName = Annotated[str, named("charts.training")]
+WeaponName = Annotated[str, key_of("charts.weapons")]
+TrainingName = Annotated[str, key_of("charts.training")]
 FirePoints = Annotated[int, Meta(ge=0, le=50)]
 
 

@@ -24,11 +24,11 @@ from enfilade_engine.kernel import (
     distance,
     edge_point,
     final_heading,
-    formation_paths,
     require_room,
     stop_where_free,
     touching_any,
 )
+from enfilade_engine.kernel.placement import formation_paths
 from enfilade_engine.rulesets.one_page.casualties import hit_infantry
 from enfilade_engine.rulesets.one_page.going import (
     TERRAIN_RULES,

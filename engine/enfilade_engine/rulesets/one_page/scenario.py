@@ -12,7 +12,7 @@ from enfilade_engine.kernel import (
     Length,
     Plan,
     Point,
-    Points,
+    PointValue,
     Scenario,
     SideName,
     SidePlan,
@@ -46,7 +46,7 @@ class ScenarioAction(Plan, frozen=True, kw_only=True):
     radius: Length = 3 * ONE
     needs: Count = 0
     """On a D6; 0 for no roll."""
-    points: Points = ONE
+    points: PointValue = ONE
     side: SideName = ""
     unit: UnitName = ""
 

@@ -7,7 +7,6 @@ from enfilade_engine.kernel import (
     ONE,
     Area,
     Procedure,
-    alternately,
     deploy,
     deployment_zone,
     disc,
@@ -17,6 +16,7 @@ from enfilade_engine.kernel import (
     place_as_planned,
     traits,
 )
+from enfilade_engine.kernel.mustering import alternately
 from enfilade_engine.rulesets.one_page import terms as t
 from enfilade_engine.rulesets.one_page.actions import sites
 from enfilade_engine.rulesets.one_page.going import can_stand

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, cast
 
 from msgspec import Meta, field
 
-from enfilade_engine.kernel import ONE, Count, Length, Plan, Points
+from enfilade_engine.kernel import ONE, Count, Length, Plan, PointValue
 
 Going = Literal["easy", "good", "bad", "difficult", "impassable"]
 Mobility = Literal["tracked", "gev", "walker"]
@@ -58,16 +58,16 @@ class Technology(Plan, frozen=True):
 class Prices(Plan, frozen=True):
     """For each model, on top of its profile's points."""
 
-    motorised: Points = ONE
-    dropship: Points = 3 * ONE
-    carrier: Points = ONE
-    off_table: Points = 2 * ONE
+    motorised: PointValue = ONE
+    dropship: PointValue = 3 * ONE
+    carrier: PointValue = ONE
+    off_table: PointValue = 2 * ONE
     """The 3 points of off-table artillery, less the 1 that its profile has for being on it."""
-    militia: Points = -ONE
-    mercenary: Points = -ONE
-    wheener_vehicle: Points = ONE
+    militia: PointValue = -ONE
+    mercenary: PointValue = -ONE
+    wheener_vehicle: PointValue = ONE
     over_size_factor: Count = 5
-    minefield: Points = 10 * ONE
+    minefield: PointValue = 10 * ONE
 
 
 class FireValues(Plan, frozen=True):
@@ -294,4 +294,4 @@ class Charts(Plan, frozen=True, kw_only=True):
     defectors: Positive = 3
     defectors_to_rescue: Positive = 2
     defector_found_on: Count = 1
-    winning_margin: Points = 50 * ONE
+    winning_margin: PointValue = 50 * ONE

@@ -20,8 +20,8 @@ from enfilade_engine.kernel import (
     offer_reaction,
     path_length,
     split_path,
-    steps_along,
 )
+from enfilade_engine.kernel.geometry.paths import steps_along
 from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.aliens import steal_minds
 from enfilade_engine.rulesets.prophecy.casualties import Fate, remove_unit

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import field
 
-from enfilade_engine.kernel import ONE, Count, Length, Plan, named
+from enfilade_engine.kernel import ONE, Count, Length, Plan, key_of
 
 Armour = Literal["light", "medium", "heavy", "superheavy", "soft", "armoured-infantry"]
 ARMOURS: tuple[Armour, ...] = (
@@ -19,8 +19,8 @@ ARMOURS: tuple[Armour, ...] = (
 Mobility = Literal["leg", "tracked", "wheeled", "towed", "hover", "grav"]
 Size = Literal["infantry", "very-light", "light", "medium", "heavy", "superheavy"]
 
-WeaponName = Annotated[str, named("charts.weapons")]
-TroopClass = Annotated[str, named("charts.troops")]
+WeaponName = Annotated[str, key_of("charts.weapons")]
+TroopClass = Annotated[str, key_of("charts.troops")]
 
 
 class Troops(Plan, frozen=True):
@@ -28,7 +28,7 @@ class Troops(Plan, frozen=True):
     to_hit: int
     cohesion: Length
     most_attacks: Count
-    spotting: Annotated[str, named("charts.spotting")]
+    spotting: Annotated[str, key_of("charts.spotting")]
 
 
 class Cell(Plan, frozen=True):

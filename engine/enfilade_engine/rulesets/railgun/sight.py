@@ -5,12 +5,12 @@ from enfilade_engine.kernel import (
     Area,
     Piece,
     Point,
-    any_part_sees,
     touches,
     towards,
     within,
 )
 from enfilade_engine.kernel.remembering import until_the_piece_changes
+from enfilade_engine.kernel.terrain import any_part_sees
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Going
 from enfilade_engine.rulesets.railgun.scenario import Battle

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from enfilade_engine.kernel import ONE, Base, Count, Length, Plan, Profile, named
+from enfilade_engine.kernel import ONE, Base, Count, Length, Plan, Profile, key_of
 from enfilade_engine.rulesets.sol_prime.charts import Cover, Size
 from enfilade_engine.rulesets.sol_prime.weapons import WeaponName
 
@@ -34,7 +34,7 @@ class Mount(Plan, frozen=True):
 
 
 class Ordnance(Plan, frozen=True):
-    calibre: Annotated[str, named("charts.calibres")]
+    calibre: Annotated[str, key_of("charts.calibres")]
     rockets: bool = False
     range: Length = 0
     """0 reaches anywhere."""
@@ -48,7 +48,7 @@ class Stand(Profile, frozen=True, kw_only=True):
     flank: Count | None = None
     fortified: Cover = "none"
     size: Size = "normal"
-    range_finder: Annotated[str, named("charts.range_finders")] = "standard"
+    range_finder: Annotated[str, key_of("charts.range_finders")] = "standard"
     turret: bool = True
     mounts: Annotated[tuple[Mount, ...], Meta(max_length=12)] = ()
     ordnance: Ordnance | None = None

@@ -21,7 +21,7 @@ from enfilade_engine.kernel import (
     TwoSides,
     UnitName,
     UnitPlan,
-    named,
+    key_of,
 )
 from enfilade_engine.rulesets.sol_prime.charts import Charts, Cover
 from enfilade_engine.rulesets.sol_prime.profiles import Stand
@@ -45,7 +45,7 @@ class Minefield(Plan, frozen=True):
 
 
 class SolPrimeUnit(UnitPlan, frozen=True, kw_only=True):
-    morale: Annotated[str, named("charts.grades")] = "veteran"
+    morale: Annotated[str, key_of("charts.grades")] = "veteran"
     leader: bool = False
     overwatch: bool | None = None
     """The owner is asked unless this is given."""
@@ -66,7 +66,7 @@ class SolPrimeUnit(UnitPlan, frozen=True, kw_only=True):
 class SolPrimeSide(SidePlan, frozen=True, kw_only=True):
     units: tuple[SolPrimeUnit, ...] = ()
     technology: Technology = "basic"
-    command: Annotated[str, named("charts.command")] = "standard"
+    command: Annotated[str, key_of("charts.command")] = "standard"
     psionic: bool = False
     minefields: Annotated[tuple[Minefield, ...], Meta(max_length=200)] = ()
 
@@ -82,7 +82,7 @@ class SolPrimeScenario(Scenario, frozen=True, kw_only=True):
     terrain: Annotated[tuple[SolPrimeArea, ...], Meta(max_length=1000)] = ()
     sides: TwoSides[SolPrimeSide]
     attacker: SideName = ""
-    weather: Annotated[str, named("charts.weather")] = "clear"
+    weather: Annotated[str, key_of("charts.weather")] = "clear"
     options: Options = Options()
     charts: Charts = field(default_factory=Charts)
     profiles: Mapping[str, Stand] = {}

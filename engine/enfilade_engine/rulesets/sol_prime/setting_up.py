@@ -11,7 +11,6 @@ from enfilade_engine.kernel import (
     Piece,
     Procedure,
     SomeOf,
-    alternately,
     ask,
     deploy,
     deployment_zone,
@@ -25,6 +24,7 @@ from enfilade_engine.kernel import (
     strip,
     traits,
 )
+from enfilade_engine.kernel.mustering import alternately
 from enfilade_engine.rulesets.sol_prime import terms as t
 from enfilade_engine.rulesets.sol_prime.actions import can_watch
 from enfilade_engine.rulesets.sol_prime.close_combat import vehicles_to_escort

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from enfilade_engine.kernel import ONE, Length, Plan, named
+from enfilade_engine.kernel import ONE, Length, Plan, key_of
 
 Technology = Literal["basic", "laser", "plasma"]
 TECHNOLOGIES: tuple[Technology, ...] = ("basic", "laser", "plasma")
-WeaponName = Annotated[str, named("charts.weapons")]
+WeaponName = Annotated[str, key_of("charts.weapons")]
 Action = Literal["gun", "energy", "missile", "rocket", "apw", "law", "bomb"]
 Fitting = Literal["infantry", "vehicle", "aircraft"]
 

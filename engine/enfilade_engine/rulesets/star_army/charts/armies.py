@@ -5,12 +5,12 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta
 from msgspec.structs import replace
 
-from enfilade_engine.kernel import ONE, Count, Label, Length, Plan, ProfileName, named
+from enfilade_engine.kernel import ONE, Count, Label, Length, Plan, ProfileName, key_of
 from enfilade_engine.rulesets.star_army.charts.sheets import SheetName
 from enfilade_engine.rulesets.star_army.charts.weapons import Armour, WeaponName
 
-ArmyName = Annotated[str, named("charts.armies")]
-TroopName = Annotated[str, named("charts.troops")]
+ArmyName = Annotated[str, key_of("charts.armies")]
+TroopName = Annotated[str, key_of("charts.troops")]
 MissionKind = Literal["patrol", "attack", "defend"]
 World = Literal["controlling", "contesting"]
 Rep = Annotated[int, Meta(ge=1, le=6)]

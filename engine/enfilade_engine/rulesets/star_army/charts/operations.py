@@ -5,12 +5,12 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, field
 
-from enfilade_engine.kernel import ONE, Count, Degrees, Length, Plan, named
+from enfilade_engine.kernel import ONE, Count, Degrees, Length, Plan, key_of
 from enfilade_engine.rulesets.star_army.charts.armies import MissionKind, OnD6, Rep
 from enfilade_engine.rulesets.star_army.charts.weapons import WeaponName
 
 SectionKind = Literal["clear", "cluttered", "closed"]
-_PieceKind = Annotated[str, named("terrain")]
+_PieceKind = Annotated[str, key_of("terrain")]
 _T = TypeVar("_T")
 On2D6 = Annotated[tuple[_T, ...], Meta(min_length=11, max_length=11)]
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from enfilade_engine.kernel import Count, Plan, named
+from enfilade_engine.kernel import Count, Plan, key_of
 
 Reaction = Literal[
     "carry-on", "fire", "charge", "charge-or-duck", "charge-or-retrieve", "rush", "snap-fire",
@@ -14,7 +14,7 @@ Row = tuple[Reaction, Reaction, Reaction]
 Leavers = tuple[Count, Count, Count]
 """One figure in so many leaves: 0 for none, 1 for all."""
 Condition = Literal["carry-on", "stunned", "out-of-the-fight", "dead"]
-SheetName = Annotated[str, named("charts.sheets")]
+SheetName = Annotated[str, key_of("charts.sheets")]
 
 
 class Sheet(Plan, frozen=True, kw_only=True):

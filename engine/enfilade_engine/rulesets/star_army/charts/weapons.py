@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from enfilade_engine.kernel import ONE, Count, Length, Plan, named
+from enfilade_engine.kernel import ONE, Count, Length, Plan, key_of
 
 Armour = Literal["soft", "hard", "exo", "bta"]
 ARMOURS: tuple[Armour, ...] = ("soft", "hard", "exo", "bta")
 Impacts = tuple[Count | None, Count | None, Count | None, Count | None]
-WeaponName = Annotated[str, named("charts.weapons")]
+WeaponName = Annotated[str, key_of("charts.weapons")]
 NE = None
 NO_EFFECT: Impacts = (NE, NE, NE, NE)
 

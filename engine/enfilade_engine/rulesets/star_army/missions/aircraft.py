@@ -25,10 +25,10 @@ from enfilade_engine.kernel import (
     edge_point,
     inward,
     modifiers,
-    nearest_on_segment,
     require_room,
     traits,
 )
+from enfilade_engine.kernel.geometry.points import nearest_on_segment
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.dice import half_d6, look_up, row_for, successes
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
