@@ -31,12 +31,9 @@ from enfilade_engine.rulesets.star_army.battle.charging import (
     roll_fast_move,
 )
 from enfilade_engine.rulesets.star_army.battle.crews import cross_country_speed
-from enfilade_engine.rulesets.star_army.battle.damage import finish_off
 from enfilade_engine.rulesets.star_army.battle.dice import MOST_PASSES, pass_dice
-from enfilade_engine.rulesets.star_army.battle.ducking import wounded_near
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
-    PATCHED_UP,
     among,
     foes,
     in_melee,
@@ -44,7 +41,6 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     is_retrieving,
     is_up,
     is_vehicle,
-    model,
     named_pieces,
     nearest_to,
     normal_move,
@@ -66,7 +62,7 @@ from enfilade_engine.rulesets.star_army.battle.travel import keep_station, show_
 from enfilade_engine.rulesets.star_army.battle.weapons import crew_of, weapon_named
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
-_LEAST_MOVE = ONE // 4
+LEAST_MOVE = ONE // 4
 
 
 class Activation:
@@ -99,7 +95,7 @@ class Activation:
 
     @property
     def movers(self) -> list[Piece]:
-        return [piece for piece in self.able if self.left(piece) >= _LEAST_MOVE]
+        return [piece for piece in self.able if self.left(piece) >= LEAST_MOVE]
 
     @property
     def unfired(self) -> list[Piece]:
@@ -390,7 +386,7 @@ class Activation:
 
     def walk_to(self, figure: Piece, target: Piece) -> Procedure[bool]:
         """Into contact with a casualty. False if it was stopped on the way."""
-        if not within(figure, target, _LEAST_MOVE):
+        if not within(figure, target, LEAST_MOVE):
             goal = towards(target.at, figure.at, figure.base.radius + target.base.radius)
             runs = plan_runs(self.table, [figure], [target], self.allowances([figure]))
             ground = ground_for(self.table, figure)
@@ -400,41 +396,11 @@ class Activation:
         return (
             among(figure, self.able)
             and target.position is not None
-            and within(figure, target, ONE + _LEAST_MOVE)
+            and within(figure, target, ONE + LEAST_MOVE)
         )
 
     def can_reach(self, figure: Piece, target: Piece) -> bool:
-        return within(figure, target, max(_LEAST_MOVE, self.left(figure)))
-
-    def patients(self, medic: Piece) -> list[Piece]:
-        """SA-088."""
-        table, limit = self.table, self.fight.charts.organisation.medic_turns
-        wounded = (
-            wounded_near(table, medic, max(_LEAST_MOVE, self.left(medic)))
-            if model(table, medic).medic
-            else []
-        )
-        return [
-            p
-            for p in wounded
-            if not p[t.TREATED]
-            and not p[t.SUIT_FAILED]
-            and table.state.turn - p[t.WOUNDED_ON] <= limit
-        ]
-
-    def treat(self, medic: Piece, patient: Piece) -> Procedure[None]:
-        if (yield from self.walk_to(medic, patient)) and patient.on_table:
-            yield from give_aid(self.table, medic, patient)
-        self.fight.finished.add(medic.id)
-
-
-def give_aid(table: Battle, medic: Piece, patient: Piece) -> Procedure[None]:
-    table.set(patient, t.TREATED, True)
-    passed = pass_dice(table, "SA-088", "to treat the wounded", medic, medic[t.REP])
-    if passed == MOST_PASSES:
-        table.set(patient, t.STATUS, PATCHED_UP)
-    elif not passed:
-        yield from finish_off(table, patient, medic, "SA-088")
+        return within(figure, target, max(LEAST_MOVE, self.left(figure)))
 
 
 def jump_range(table: Battle, figure: Piece) -> int:

@@ -14,7 +14,7 @@ from enfilade_engine.kernel import (
     traits,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.activation import Activation, give_aid
+from enfilade_engine.rulesets.star_army.battle.activation import Activation
 from enfilade_engine.rulesets.star_army.battle.damage import can_guard, finish_off, put_down
 from enfilade_engine.rulesets.star_army.battle.ducking import (
     bearers_for,
@@ -30,6 +30,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     nearest_to,
     wears_bta,
 )
+from enfilade_engine.rulesets.star_army.battle.first_aid import give_aid, patients, treat
 from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
 
 
@@ -164,17 +165,17 @@ def _care_orders(act: Activation) -> Iterator[Order]:
 
     if bearers := [figure for figure in able if figure[t.CARRYING]]:
         yield Order(Option(t.PUT_DOWN, [some_of(bearers)], rule="SA-087"), set_wounded_down)
-    if medic := next((figure for figure in able if act.patients(figure)), None):
+    if medic := next((figure for figure in able if patients(act, figure)), None):
         option = Option(
             t.TREAT,
-            [one_of("target", act.patients(medic))],
+            [one_of("target", patients(act, medic))],
             rule="SA-088",
             estimate=lambda _: Estimate(needed=medic[t.REP]),
             trial=lambda other, answer: give_aid(
                 other, other.pieces[medic.id], other.pieces[answer.one("target")]
             ),
         )
-        yield Order(option, lambda answer: act.treat(medic, table.pieces[answer.one("target")]))
+        yield Order(option, lambda answer: treat(act, medic, table.pieces[answer.one("target")]))
     if table.scenario.options.way_stations and (
         bearers or wounded_near(table, able[0], act.fight.charts.ranges.com_link)
     ):

@@ -10,7 +10,6 @@ from enfilade_engine.kernel import (
     Estimate,
     Facing,
     Number,
-    OneOf,
     Option,
     Path,
     Piece,
@@ -19,17 +18,14 @@ from enfilade_engine.kernel import (
     Refusal,
     Route,
     Slot,
-    SomeOf,
     Spot,
     Verb,
-    bearing,
     distance,
     final_heading,
     gap,
     path_length,
     stop_where_free,
     towards,
-    within,
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation, jump_range
@@ -37,12 +33,9 @@ from enfilade_engine.rulesets.star_army.battle.casualty_orders import casualty_o
 from enfilade_engine.rulesets.star_army.battle.charging import charge_pools, most_fast_move
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
-    ASSISTANT,
     among,
-    fighters,
     foes,
     is_figure,
-    is_retrieving,
     is_structure,
     named_pieces,
     nearest_to,
@@ -50,30 +43,23 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 from enfilade_engine.rulesets.star_army.battle.fire_orders import FireOrders
 from enfilade_engine.rulesets.star_army.battle.going import can_stand, ground_for, others_than
 from enfilade_engine.rulesets.star_army.battle.groups import (
-    are_linked,
     group_of,
     main_body,
     soldiers_rep,
-    team_of,
-    teammates,
 )
 from enfilade_engine.rulesets.star_army.battle.melee import melee_pool
 from enfilade_engine.rulesets.star_army.battle.orders import (
     Order,
+    chosen,
     ids_of,
     one_of,
     some_of,
     yes_or_no,
 )
+from enfilade_engine.rulesets.star_army.battle.posture_orders import posture_orders
 from enfilade_engine.rulesets.star_army.battle.transport import boarding_orders, disembark_orders
 from enfilade_engine.rulesets.star_army.battle.travel import keep_station
-from enfilade_engine.rulesets.star_army.battle.weapons import (
-    carried_weapons,
-    has_thrown_this_turn,
-    range_of,
-    ready_grenade,
-    weapon_named,
-)
+from enfilade_engine.rulesets.star_army.battle.weapon_orders import weapon_orders
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 Goals = Callable[[Activation], Sequence[Point]]
@@ -94,10 +80,10 @@ class InfantryOrders:
             yield from self._move_orders()
             yield from self._fire.orders()
             yield from self._charge_orders()
-            yield from self._weapon_orders()
+            yield from weapon_orders(act)
             yield from casualty_orders(act)
             yield from boarding_orders(act)
-            yield from self._posture_orders()
+            yield from posture_orders(act)
 
     def barred(self) -> dict[Verb, Refusal]:
         if self.act.engaged:
@@ -182,19 +168,16 @@ class InfantryOrders:
         ]:
             yield Order(
                 Option(t.JUMP, partial(self._jump_slots, jumpers), rule="SA-013"),
-                lambda answer: act.jump(self._chosen(answer), answer.point("at")),
+                lambda answer: act.jump(chosen(self.act, answer), answer.point("at")),
             )
         if any(figure[t.DUCKED] for figure in act.able):
             yield Order(Option(t.POP_UP, rule="SA-055"), lambda _: act.pop_up())
-
-    def _chosen(self, answer: Answer) -> list[Piece]:
-        return named_pieces(self.table, answer.some("pieces"))
 
     def _move_slots(self, movers: Sequence[Piece], fast: bool, answer: Answer) -> Iterator[Slot]:
         """The path is the first figure's, and the others keep station."""
         act, table = self.act, self.table
         yield some_of(movers)
-        lead = self._chosen(answer)[0]
+        lead = chosen(self.act, answer)[0]
         reach = act.left(lead) + fast * most_fast_move(table, lead)
         squad = main_body(table, act.able)
 
@@ -222,7 +205,7 @@ class InfantryOrders:
         table, path = self.table, answer.path("path")
         runs = (
             run
-            for p in self._chosen(answer)
+            for p in chosen(self.act, answer)
             for run in keep_station(table, [p], path, self.act.allowances([p]))
         )
         if not any(
@@ -232,7 +215,7 @@ class InfantryOrders:
             raise Refusal("occupied", "Somebody is standing in the way.")
 
     def _move(self, move: Callable[..., Procedure[None]], answer: Answer) -> Procedure[None]:
-        figures = self._chosen(answer)
+        figures = chosen(self.act, answer)
         yield from move(
             figures,
             answer.path("path"),
@@ -244,7 +227,7 @@ class InfantryOrders:
 
     def _jump_slots(self, jumpers: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
         yield some_of(jumpers)
-        lead = self._chosen(answer)[0]
+        lead = chosen(self.act, answer)[0]
         reach = jump_range(self.table, lead)
 
         def check(spot: Point) -> None:
@@ -300,154 +283,6 @@ class InfantryOrders:
             pool,
             "The modifiers are dice",
         )
-
-    def _weapon_orders(self) -> Iterator[Order]:
-        act, table = self.act, self.table
-        if empty := [
-            p for p in act.unfired if p[t.EMPTY] and not (p[t.FAST] and most_fast_move(table, p))
-        ]:
-            yield Order(
-                Option(t.RELOAD, [some_of(empty)], rule="SA-065"),
-                lambda answer: act.reload(self._chosen(answer)),
-            )
-        if gunners := [p for p in act.gunners_to_set_up if p.id not in act.fight.halted]:
-
-            def slots(answer: Answer) -> Iterator[Slot]:
-                yield one_of("piece", gunners)
-                yield OneOf(
-                    "hasty",
-                    ["no", "yes"][: 1 + act.is_fully_crewed(table.pieces[answer.one("piece")])],
-                    default="no",
-                    rule="SA-062",
-                )
-
-            yield Order(
-                Option(t.SET_UP, slots, rule="SA-061"),
-                lambda answer: act.set_up_weapon(
-                    table.pieces[answer.one("piece")], hasty=answer.one("hasty") == "yes"
-                ),
-            )
-        if throwers := [
-            p
-            for p in act.unfired
-            if not p[t.GRENADE]
-            and not has_thrown_this_turn(p)
-            and not is_retrieving(table, p)
-            and self._grenades(p)
-        ]:
-            near = any(
-                within(p, foe, range_of(table, p, self._grenades(p)[-1]))
-                for foe in foes(table, act.side)
-                for p in throwers
-            )
-            yield Order(
-                Option(t.READY_GRENADE, partial(self._grenade_slots, throwers), rule="SA-076"),
-                self._ready,
-                minor=not near,
-            )
-        if holders := [
-            figure
-            for figure in act.able
-            if figure[t.GRENADE] == "ready" and figure.id not in act.readied
-        ]:
-            yield Order(
-                Option(t.DISARM_GRENADE, [some_of(holders)], rule="SA-077"),
-                lambda answer: table.clear(self._chosen(answer), t.GRENADE, t.GRENADE_KIND),
-                minor=True,
-            )
-
-    def _grenades(self, figure: Piece) -> list[str]:
-        return [
-            name
-            for name in carried_weapons(self.table, figure)
-            if weapon_named(self.table, name).grenade
-        ]
-
-    def _grenade_slots(self, throwers: Sequence[Piece], answer: Answer) -> Iterator[Slot]:
-        yield one_of("piece", throwers)
-        yield one_of("grenade", self._grenades(self.table.pieces[answer.one("piece")]))
-
-    def _ready(self, answer: Answer) -> None:
-        self.act.readied.add(answer.one("piece"))
-        ready_grenade(self.table, self.table.pieces[answer.one("piece")], answer.one("grenade"))
-
-    def _posture_orders(self) -> Iterator[Order]:
-        act, table, able = self.act, self.table, self.act.able
-
-        def face(answer: Answer) -> None:
-            for figure in self._chosen(answer):
-                table.turn(figure, answer.number("facing"))
-
-        enemies = foes(table, act.side)
-        facing = (
-            bearing(able[0].at, nearest_to(able[0].at, enemies).at) if enemies else able[0].facing
-        )
-        yield Order(
-            Option(t.TURN, [some_of(able), Facing("facing", default=facing)], rule="SA-039"),
-            face,
-            minor=True,
-        )
-        if standing := [figure for figure in able if not figure[t.PRONE]]:
-            yield Order(
-                Option(t.GO_PRONE, [some_of(standing)], rule="SA-041"),
-                lambda answer: act.go_prone(self._chosen(answer)),
-                minor=True,
-            )
-        yield from self._regroup_orders(able)
-
-    def _regroup_orders(self, able: Sequence[Piece]) -> Iterator[Order]:
-        """SA-034."""
-        table, team = self.table, team_of(able[0])
-        near = [
-            p
-            for p in fighters(table, self.act.side)
-            if is_figure(p)
-            and team_of(p) != team
-            and any(are_linked(table, p, ours) for ours in able)
-        ]
-        kin = [figure for figure in near if figure.unit == able[0].unit]
-        strays = [
-            p
-            for p in near
-            if able[0][t.RANK] and p.unit != able[0].unit and not group_of(table, p)[0][t.RANK]
-        ]
-        assistant = next((figure for figure in able[1:] if figure[t.RANK] == ASSISTANT), None)
-        can_split = (
-            assistant is not None and not any(figure[t.TEAM] for figure in able) and len(able) >= 4
-        )
-        changes = [
-            change
-            for change, possible in (("merge", kin), ("attach", strays), ("split", can_split))
-            if possible
-        ]
-
-        def slots(answer: Answer) -> Iterator[Slot]:
-            yield one_of("change", changes)
-            if answer.one("change") == "attach":
-                yield some_of(strays)
-            elif answer.one("change") == "split":
-                soldiers, count = [p for p in able[1:] if p is not assistant], len(able) // 2 - 1
-                yield SomeOf(
-                    "pieces",
-                    soldiers,
-                    count,
-                    count,
-                    label="Who goes with the assistant",
-                    default=ids_of(soldiers[-count:]),
-                )
-
-        def regroup(answer: Answer) -> None:
-            if answer.one("change") == "merge":
-                table.clear([*able, *teammates(table, kin[0])], t.TEAM)
-            elif answer.one("change") == "attach":
-                for stray in self._chosen(answer):
-                    table.set(stray, t.TEAM, team)
-            elif assistant:
-                for figure in (assistant, *self._chosen(answer)):
-                    table.set(figure, t.TEAM, f"{assistant.unit}/fire-team")
-
-        if changes:
-            yield Order(Option(t.REGROUP, slots, rule="SA-034"), regroup, minor=True)
 
 
 def _charge(act: Activation, answer: Answer) -> Procedure[None]:

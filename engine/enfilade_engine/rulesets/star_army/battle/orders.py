@@ -19,7 +19,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation
-from enfilade_engine.rulesets.star_army.battle.figures import is_fit, is_vehicle
+from enfilade_engine.rulesets.star_army.battle.figures import is_fit, is_vehicle, named_pieces
 
 
 class Order(NamedTuple):
@@ -62,6 +62,10 @@ def take_orders(
         given += [answer.verb] * order.minor or [DONE]
         yield from order.carry_out(answer) or ()
     act.finish()
+
+
+def chosen(act: Activation, answer: Answer) -> list[Piece]:
+    return named_pieces(act.table, answer.some("pieces"))
 
 
 def ids_of(pieces: Iterable[Piece]) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     nearest_to,
     troops_of,
 )
+from enfilade_engine.rulesets.star_army.battle.first_aid import patients, treat
 from enfilade_engine.rulesets.star_army.battle.going import (
     can_stand,
     others_than,
@@ -71,8 +72,8 @@ class InfantryTactics(Tactics):
             return
         for figure in act.able:
             put_down(table, figure)
-            if patients := act.patients(figure):
-                yield from act.treat(figure, nearest_to(figure.at, patients))
+            if wounded := patients(act, figure):
+                yield from treat(act, figure, nearest_to(figure.at, wounded))
         yield from act.pop_up()
         act.reload([figure for figure in act.able if figure[t.EMPTY]])
         self.enemies = foes(table, act.side)
