@@ -127,6 +127,8 @@ class Preview:
 
 @dataclass(slots=True)
 class Decision:
+    """It reads the live table, so it is good only until it is answered."""
+
     kind: str
     side: str
     seat: str
