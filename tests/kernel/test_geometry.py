@@ -105,20 +105,11 @@ def test_coherency_follows_chains():
     assert [sorted(base.at.x for base in group) for group in groups] == [[0, 3000, 6000], [20_000]]
 
 
-@given(st.integers(0, 20), points, points, st.integers(0, 3), st.integers(0, 3))
-def test_sight_is_symmetric_on_random_terrain(seed, a, b, a_level, b_level):
+@given(st.integers(0, 20), points, points)
+def test_sight_is_symmetric_on_random_terrain(seed, a, b):
     land = random_terrain(seed)
     assert land.depth_through(a, b, bool) == land.depth_through(b, a, bool)
     assert land.clear(a, b, bool) == land.clear(b, a, bool)
-    assert land.clear_over(a, a_level, b, b_level, lambda x: x.level) == land.clear_over(
-        b, b_level, a, a_level, lambda x: x.level
-    )
-
-
-def test_height_sees_over_low_terrain_but_not_into_its_shadow():
-    land = terrain(area("wood", k.box(10_000, 0, 2000, 40_000), level=1))
-    seen = [land.clear_over(at(0, 5), 2, at(x, 5), 0, lambda wood: wood.level) for x in (23, 24)]
-    assert seen == [False, True]
 
 
 def test_a_path_pays_each_stretch_at_its_rate_and_each_toll_once():

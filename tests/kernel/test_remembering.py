@@ -1,9 +1,14 @@
 import pytest
+from msgspec.structs import replace
 
 from enfilade_engine import kernel as k
-from enfilade_engine.kernel.remembering import until_anything_moves, until_terrain_changes
+from enfilade_engine.kernel.remembering import (
+    until_anything_moves,
+    until_terrain_changes,
+    until_the_piece_changes,
+)
 from enfilade_engine.testing import at
-from tests.kernel.ambush import ambush
+from tests.kernel.ambush import WOUNDS, ambush
 
 
 @until_terrain_changes
@@ -48,6 +53,33 @@ def test_what_is_known_of_pieces_lasts_until_one_moves_comes_or_goes(change, aft
     assert places(table, "blue") is places(table, "blue") == [at(0, 0)]
     change(table, table.pieces["walker.1"])
     assert places(table, "blue") == afterwards
+
+
+@until_the_piece_changes
+def condition(table, piece):
+    return [piece.position, piece[WOUNDS]]
+
+
+def test_what_is_known_of_one_piece_lasts_until_that_piece_changes():
+    table = ambush().table
+    walker, sniper = table.pieces["walker.1"], table.pieces["sniper.1"]
+    known = condition(table, walker)
+    table.add(sniper, WOUNDS)
+    assert condition(table, walker) is known
+    table.add(walker, WOUNDS)
+    assert condition(table, walker) == [at(0, 0), 1]
+    table.move(walker, (walker.at, at(0, 2)))
+    assert condition(table, walker) == [at(0, 2), 1]
+    table.place(walker, None)
+    assert condition(table, walker) == [None, 1]
+
+
+def test_an_image_of_a_piece_is_not_mistaken_for_it():
+    table = ambush().table
+    walker = table.pieces["walker.1"]
+    assert condition(table, walker) == [at(0, 0), 0]
+    assert condition(table, replace(walker, position=at(5, 5))) == [at(5, 5), 0]
+    assert condition(table, walker) == [at(0, 0), 0]
 
 
 def test_a_list_of_pieces_is_its_callers_to_change():

@@ -1,5 +1,7 @@
 """Turning a scenario's plans into terrain, units and pieces, and deploying them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar

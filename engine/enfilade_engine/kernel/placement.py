@@ -25,12 +25,6 @@ def has_room(footprint: Placed, others: Iterable[Placed]) -> bool:
     return not any(overlap(footprint, other) for other in others)
 
 
-def neighbours(table: Table[Scenario], piece: Piece, reach: int) -> list[Piece]:
-    """The other pieces in its side's view that it could touch after moving `reach`."""
-    near = near_point(piece.at, reach + piece.base.radius, table.on_table(piece.side))
-    return [other for other in near if other is not piece]
-
-
 def require_room(footprint: Placed, others: Iterable[Piece], rule: str = "") -> None:
     for other in others:
         if overlap(footprint, other):

@@ -1,6 +1,6 @@
 """Not working the same thing out twice.
 
-Each decorator is for a function of a table and of hashable values, such as ids and points. What it
+Each decorator is for a function of a table, then hashable values, such as ids and points. What it
 gives is shared, so its callers must not change it. Pass it any trait that it depends on.
 """
 
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MOST_REMEMBERED = 1024
+_MOST_FOR_A_PIECE = 128
 _UNKNOWN = object()
 _NOTHING_YET = (None, None)
 
@@ -37,6 +38,8 @@ def until_the_piece_changes(work: F) -> F:
             _, known = table._known_of_each[piece.id] = piece, {}
         result = known.get(key := (work, values), _UNKNOWN)
         if result is _UNKNOWN:
+            if len(known) >= _MOST_FOR_A_PIECE:
+                known.clear()
             result = known[key] = work(table, piece, *values)
         return result
 

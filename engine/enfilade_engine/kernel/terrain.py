@@ -6,7 +6,6 @@ from typing import Final, NamedTuple
 from enfilade_engine.kernel.entities import Area
 from enfilade_engine.kernel.geometry.bases import rim, touches
 from enfilade_engine.kernel.geometry.core import Grid, length_of
-from enfilade_engine.kernel.geometry.points import distance
 from enfilade_engine.kernel.geometry.shapes import Placed, Point
 
 _REMEMBERED_LINES: Final = 512
@@ -156,20 +155,6 @@ class Terrain:
 
     def clear(self, a: Point, b: Point, blocks: Callable[[Area], bool]) -> bool:
         return not any(blocks(self.areas[inside[0]]) for inside in self._line(a, b).inside)
-
-    def clear_over(
-        self, a: Point, a_level: int, b: Point, b_level: int, top: Callable[[Area], int | None]
-    ) -> bool:
-        """Whether a sloping line passes no lower than the top of any area that has one."""
-        length = distance(a, b)
-        for area, start, end in self.along(a, b):
-            height = top(area)
-            if height is not None and any(
-                height * length > a_level * (length - reach) + b_level * reach
-                for reach in (start, end)
-            ):
-                return False
-        return True
 
 
 def any_part_sees(a: Placed, b: Placed, sees: Callable[[Point, Point], bool]) -> bool:

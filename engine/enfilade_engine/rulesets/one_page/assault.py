@@ -1,5 +1,7 @@
 """The Assault action: closing to contact, and melee."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

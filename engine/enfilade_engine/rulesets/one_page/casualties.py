@@ -1,5 +1,7 @@
 """Hits on infantry: saves, then casualties or suppression."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

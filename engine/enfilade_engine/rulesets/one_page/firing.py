@@ -1,5 +1,7 @@
 """The Fire action: who can shoot at what, and rolling to hit."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

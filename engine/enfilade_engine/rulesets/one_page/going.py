@@ -1,5 +1,7 @@
 """Where each kind of mover may go and stop."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from enfilade_engine.kernel import Area, Ground, Piece, Point, Rate, touching_any

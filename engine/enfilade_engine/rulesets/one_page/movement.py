@@ -1,5 +1,7 @@
 """The Move action, breaking contact and flight."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

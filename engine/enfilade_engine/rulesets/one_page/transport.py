@@ -1,5 +1,7 @@
 """Getting in and out of vehicles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """Aerospace passes. PW-31, PW-32."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import Answer, Point, Slot, Spot, Unit, inward

@@ -1,5 +1,7 @@
 """Deployment zones, and setting units down in them."""
 
+from __future__ import annotations
+
 from enfilade_engine.kernel import (
     DEPLOY,
     ONE,

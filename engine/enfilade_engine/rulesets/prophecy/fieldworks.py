@@ -1,5 +1,7 @@
 """Smoke screens, prepared positions and minefields."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise

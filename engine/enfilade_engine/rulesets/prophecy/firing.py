@@ -1,5 +1,7 @@
 """Declaring fire, and resolving a shot."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

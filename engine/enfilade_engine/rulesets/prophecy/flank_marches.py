@@ -1,5 +1,7 @@
 """Flank marches: planned in secret, called in the open, and arriving a round later."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import get_args
 

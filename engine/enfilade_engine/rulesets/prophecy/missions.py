@@ -1,5 +1,7 @@
 """What the ten random scenarios ask units to do: leave the table, raze towns and search."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 

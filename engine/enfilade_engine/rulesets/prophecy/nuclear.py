@@ -1,5 +1,7 @@
 """Nuclear strikes. PW-84, PW-85."""
 
+from __future__ import annotations
+
 from enfilade_engine.kernel import (
     Answer,
     Command,

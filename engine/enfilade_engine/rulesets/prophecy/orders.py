@@ -1,5 +1,7 @@
 """Putting a battalion's choices to its commander, and paying for them in Activation Points."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Rolling a force's technology, strength and conditions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TypeVar, get_args
 

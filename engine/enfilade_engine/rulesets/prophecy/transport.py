@@ -1,5 +1,7 @@
 """Infantry's own transport, and carriers of other units."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 

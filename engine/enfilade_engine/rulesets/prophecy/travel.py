@@ -1,5 +1,7 @@
 """Taking a unit along a path, through whatever it meets on the way."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """Ending the game: by a mission's objectives, by demoralisation, on points or by agreement."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from enfilade_engine.kernel import (

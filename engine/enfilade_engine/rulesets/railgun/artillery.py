@@ -1,5 +1,7 @@
 """Artillery: barrages, smoke, tactical missiles and point defence."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 

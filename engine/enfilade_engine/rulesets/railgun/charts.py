@@ -1,5 +1,7 @@
 """The book's tables and constants. A house rule may override any of them by name."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 

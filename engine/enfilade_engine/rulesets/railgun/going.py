@@ -1,5 +1,7 @@
 """How far a stand may move, what the ground costs it, and where it can be set down."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,5 +1,7 @@
 """The movement phase: the orders that a stand can be given, and what opens and closes the phase."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import cast
 

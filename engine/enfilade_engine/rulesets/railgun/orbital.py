@@ -1,5 +1,7 @@
 """Orbital strikes: plotted in secret, and landed in the enemy's next turn."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """Turning to face an enemy that has gone round a flank."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

@@ -14,7 +14,7 @@ from enfilade_engine.kernel.terrain import any_part_sees
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Going
 from enfilade_engine.rulesets.railgun.scenario import Battle
-from enfilade_engine.rulesets.railgun.stands import in_front, is_infantry
+from enfilade_engine.rulesets.railgun.stands import imagined, in_front, is_infantry
 
 _OPEN = Going({})
 
@@ -50,18 +50,14 @@ def sees(table: Battle, a: Piece, b: Piece) -> bool:
     """RG-37, RG-41 to RG-44, RG-75. It is the same from either end."""
     if not table.terrain.along(a.at, b.at) or a[t.HIGH] or b[t.HIGH]:
         return True
-    known, place = _sight_from(table, a), (b.at, b.base, b.facing, b.elevation)
-    if place not in known:
-        known[place] = _sees_past_terrain(table, a, b)
-    return known[place]
+    return _sees_past_terrain(table, a, b.id, b.at, b.facing, b.elevation)
 
 
 @until_the_piece_changes
-def _sight_from(table: Battle, stand: Piece) -> dict[object, bool]:
-    return {}
-
-
-def _sees_past_terrain(table: Battle, a: Piece, b: Piece) -> bool:
+def _sees_past_terrain(
+    table: Battle, a: Piece, other: str, at: Point, facing: int, elevation: int
+) -> bool:
+    b = imagined(table.pieces[other], at, facing, elevation)
     depths = _depths_seen_through(table, a, b)
     if depths is None:
         return False

@@ -1,5 +1,7 @@
 """Sticking in a swamp, and being pulled out."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

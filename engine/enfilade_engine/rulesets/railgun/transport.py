@@ -1,5 +1,7 @@
 """Carrying infantry and towed weapons, and unloading dropships."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

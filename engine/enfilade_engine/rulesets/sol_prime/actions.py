@@ -1,5 +1,7 @@
 """Activating platoons on the ground: what their stands may be ordered to do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """What the stands of the activated platoons have done so far, and so may still do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,5 +1,7 @@
 """Calling in artillery fire."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """Where artillery stands, what it can reach, and counterbattery fire."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

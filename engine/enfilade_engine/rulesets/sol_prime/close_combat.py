@@ -1,5 +1,7 @@
 """Close combat, and attaching infantry to vehicles."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from enum import Enum
 
@@ -164,7 +166,7 @@ def fight(table: Battle, attackers: Sequence[Piece], defender: Piece) -> Procedu
         yield from blast(table, loser, Harm.DESTROYED, "SP-49")
 
 
-def _throw_without_a_tie(table: Battle, attacker: Piece, defender: Piece) -> "_Verdict":
+def _throw_without_a_tie(table: Battle, attacker: Piece, defender: Piece) -> _Verdict:
     """Throwing until plain dice differ leaves the defender five equally likely faces."""
     attack = Roll(table, "SP-49", "to attack", attacker).total()
     return Roll(table, "SP-49", "to defend, on the faces that do not tie", defender, sides=5).read(
@@ -178,7 +180,7 @@ class _Verdict(Enum):
     DEFENDER_LOSES = 1
 
     @classmethod
-    def of(cls, margin: int) -> "_Verdict":
+    def of(cls, margin: int) -> _Verdict:
         return cls((margin > 0) - (margin < 0))
 
 

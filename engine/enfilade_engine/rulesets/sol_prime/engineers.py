@@ -1,5 +1,7 @@
 """Engineers: smoke, clearing mines and demolition."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

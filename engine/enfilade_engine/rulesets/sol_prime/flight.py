@@ -1,5 +1,7 @@
 """Fighters, bombers and transports: a straight run with attacks and drops on the way."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from msgspec.structs import replace

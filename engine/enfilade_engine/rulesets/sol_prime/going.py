@@ -1,5 +1,7 @@
 """What terrain and turning cost each kind of mover."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache

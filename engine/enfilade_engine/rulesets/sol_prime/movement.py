@@ -1,5 +1,7 @@
 """Ordering a move or a change of facing."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

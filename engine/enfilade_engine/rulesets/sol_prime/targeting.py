@@ -1,5 +1,7 @@
 """Weapon systems, and what each may fire at."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

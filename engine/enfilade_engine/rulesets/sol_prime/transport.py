@@ -1,5 +1,7 @@
 """Getting on and off carriers, and into structures."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

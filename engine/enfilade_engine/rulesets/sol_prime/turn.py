@@ -1,5 +1,7 @@
 """The cycle: the sides take turns to roll for Activation Points and spend them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 
 from enfilade_engine.kernel import (

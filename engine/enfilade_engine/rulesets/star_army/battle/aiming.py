@@ -1,5 +1,7 @@
 """Declaring fire: who shoots what at whom (SA-068 to SA-070, SA-113)."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -56,7 +58,7 @@ class Shot:
     """It suppresses a structure, even though it could reduce it."""
     hands_of_fate: bool = False
 
-    def on(self, table: Battle) -> "Shot":
+    def on(self, table: Battle) -> Shot:
         """The same shot on a copy of the table."""
         targets = [(table.pieces[target.id], dice) for target, dice in self.targets]
         return Shot(

@@ -1,5 +1,7 @@
 """Orders about the fallen of either side (SA-074, SA-087, SA-088, SA-090)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 
 from enfilade_engine.kernel import (

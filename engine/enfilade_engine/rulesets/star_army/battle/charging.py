@@ -1,5 +1,7 @@
 """Charging into melee (SA-081 to SA-083)."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice

@@ -1,5 +1,7 @@
 """Terrain underfoot (SA-121), and finding somewhere to stand or to shelter."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 

@@ -1,5 +1,7 @@
 """What a player may tell active infantry to do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 

@@ -1,5 +1,7 @@
 """Rolling a group's test, the Cohesion Test, and leaving the battlefield."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from itertools import cycle
 

@@ -1,5 +1,7 @@
 """Minor orders: how a group faces and stands, and who is in it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """The reaction system: taking the tests that are due until none is left (SA-042 to SA-056)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 
 from enfilade_engine.kernel import Piece, Procedure, Roll, net, within

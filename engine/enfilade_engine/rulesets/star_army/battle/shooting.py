@@ -1,5 +1,7 @@
 """Resolving a volley on the Ranged Combat Table and the anti-vehicle tables."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 

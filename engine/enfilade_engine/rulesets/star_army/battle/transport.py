@@ -1,5 +1,7 @@
 """Getting into and out of vehicles, aircraft and structures (SA-094, SA-120)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 
 from enfilade_engine.kernel import (

@@ -1,5 +1,7 @@
 """Orders to reload, to set up a support weapon, and to ready or disable a grenade."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
 

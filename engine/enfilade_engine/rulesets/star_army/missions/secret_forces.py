@@ -1,5 +1,7 @@
 """Markers that a player moves, and the units hidden behind them (SA-133)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
 from enfilade_engine.kernel import (
