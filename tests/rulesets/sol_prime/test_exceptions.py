@@ -169,3 +169,15 @@ def test_only_a_vtol_craft_cannot_load_and_unload_in_a_turn(carrier, unloads):
     if "land" in drill.verbs:
         drill.do("land")
     assert can(drill.do("board"), "disembark", "a.2") == unloads
+
+
+def test_ammunition_that_a_referee_gives_a_tank_does_not_make_it_artillery():
+    drill = battle(unit("a", TANK, (50, 10)), unit("b", TANK, (50, 20)))
+    drill.table.set(drill.piece("a.1"), t.AMMUNITION, 1)
+    assert "bombard" not in go(drill, "a").verbs
+
+
+def test_bombs_that_a_referee_gives_a_fighter_cannot_be_dropped():
+    drill = battle(unit("a", "fighter"), unit("b", TANK, (50, 10)), always=ANSWERED)
+    drill.skip_to("activate", side="red").table.set(drill.piece("a.1"), t.BOMBS, 1)
+    assert "bomb" not in go(drill.do("call-air"), "a").do("fly-in", at=at(50, 50)).verbs
