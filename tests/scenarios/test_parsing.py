@@ -89,6 +89,8 @@ def test_every_mistake_is_listed_with_its_line_its_cause_and_the_nearest_name():
         ("width = 40", "width = 1e999999999", "Expected a number from 1 to 1000"),
         ("width = 40", "", "'width' is missing"),
         ("width = 40", "width = ", "line 3: This is not valid TOML"),
+        ("width = 40", "width =\N{NO-BREAK SPACE}40", "The character there is NO-BREAK SPACE"),
+        ('"Bravo"', "\u201cBravo\u201d", "The character there is LEFT DOUBLE QUOTATION MARK"),
         ("one-page", "one-pgae", "Did you mean 'one-page'?"),
         ('"Bravo"', '"alpha"', "already in use"),
         ('"Blue"', '"Referee"', "A seat cannot be called 'referee'"),

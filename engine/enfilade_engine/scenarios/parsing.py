@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -106,7 +107,17 @@ def _parse_toml(text: str) -> Tree:
     except (ValueError, ArithmeticError) as error:
         line = re.search(r"line (\d+)", str(error))
         at = int(line[1]) if line else text.count("\n") + 1
-        raise ScenarioError([Problem(at, "", f"This is not valid TOML: {error}.")]) from None
+        message = f"This is not valid TOML: {error}.{_odd_character(text, str(error))}"
+        raise ScenarioError([Problem(at, "", message)]) from None
+
+
+def _odd_character(text: str, error: str) -> str:
+    """Word processors put in spaces, quotes and dashes that look like the plain ones."""
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not character.isascii():
+            return f" The character there is {unicodedata.name(character, 'not ASCII')}."
+    return ""
 
 
 def _worded(path: KeyPath) -> str:
