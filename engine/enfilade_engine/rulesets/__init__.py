@@ -32,11 +32,6 @@ def get_ruleset(name: str) -> AnyRuleset:
     if name not in _entry_points():
         problem = f"There is no ruleset {name[:100]!r}."
         raise Refusal("no-such-ruleset", f"{problem} {suggestion(name, _entry_points())}")
-    return _load(name)
-
-
-@cache
-def _load(name: str) -> AnyRuleset:
     point = _entry_points()[name]
     source = f"The entry point {name} = {point.value!r}"
     try:
