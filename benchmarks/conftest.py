@@ -11,6 +11,7 @@ TARGETS = [
     ("durable commands", "durable echo", 0.5),
     ("undo and resume at 10000", "undo and resume at 100", 0.5),
     ("seek at 10000", "seek at 100", 0.5),
+    ("cold resume at 10000", "cold resume at 100", 0.5),
     ("commands at scale 10", "commands at scale 1", 0.1),
     ("simulate on 2 workers", "simulate on 1 workers", 1.7),
 ]

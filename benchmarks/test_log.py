@@ -1,9 +1,13 @@
+import asyncio
 from functools import cache
 
 import pytest
 
 from enfilade_engine import Game, get_bot, new_game, parse_scenario, play_out, scenario_text
 from enfilade_replays import Replay, decode_replay, encode_replay, verify
+from enfilade_service.hosting.autoplay import progress_of
+from enfilade_service.hosting.hosted import Hosted, Request
+from enfilade_service.store import Access, GameInfo, GameRow, Progress, open_store
 
 
 @cache
@@ -68,8 +72,39 @@ def test_seek(rate, version):
     )
 
 
+async def store_as_played(store, version):
+    """Gives access to a stored game that was written as a server writes one, record by record."""
+    game = long_game()
+    seats = {side: side for side in game.state.sides}
+    info = GameInfo("one-page", "", "sandbox", seats, 0, b"", b"", b"")
+    row, opening = (
+        GameRow("long", game.secret, info, Progress(2, "playing")),
+        Replay.of(game).stored[:2],
+    )
+    row = row._replace(serial=await store.create(row, opening, []))
+    hosted = Hosted(store, row, opening)
+    for record in game.records[2:version]:
+        hosted.game.extend([record])
+        sealed = hosted.seal_new(Request("referee", str(record.version)))
+        await store.append(row.id, sealed, progress_of(hosted), snapshot=hosted.snapshot_if_due())
+    return Access(row.id, "referee", "token", version, row.serial)
+
+
 @pytest.mark.parametrize("version", [100, 10_000])
-def test_cold_load(rate, version):
-    """After a restart or an eviction, the log is folded from its start."""
-    long_game()
-    rate(f"cold loads at {version}", lambda: loaded(version) and 1)
+def test_cold_undo_seek_and_resume(rate, version, tmp_path):
+    """After a restart or an eviction: each load reads the SQLite store, and no game is kept."""
+    with asyncio.Runner() as runner:
+        store = runner.run(open_store(str(tmp_path / "store")))
+        access = runner.run(store_as_played(store, version))
+
+        async def load_and_go_back():
+            for back in range(0, 96, 3):
+                game = (await Hosted.load(store, access)).game
+                assert game.decision
+                assert game.view("red", access.version - back).pieces
+                game.return_to(access.version - back)
+                assert game.decision
+            return 32
+
+        rate(f"cold resume at {version}", lambda: runner.run(load_and_go_back()))
+        runner.run(store.close())

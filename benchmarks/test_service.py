@@ -28,34 +28,40 @@ def echo_server(store):
 
 
 def send(address, method, conversations):
-    """Each client sends its requests in turn, and all the clients at once."""
+    """Each client sends its requests in turn, with their metadata, and all the clients at once."""
 
-    async def converse(call, requests, metadata):
-        for request in requests:
+    async def converse(call, requests):
+        for request, metadata in requests:
             await call(request, metadata=metadata)
 
     async def everyone():
         async with grpc.aio.insecure_channel(address) as channel:
-            await asyncio.gather(
-                *(converse(channel.unary_unary(method), *c) for c in conversations)
-            )
+            await asyncio.gather(*(converse(channel.unary_unary(method), c) for c in conversations))
 
     asyncio.run(everyone())
-    return sum(len(requests) for requests, _ in conversations)
+    return sum(map(len, conversations))
 
 
 def test_durable_echo(rate, tmp_path):
     with echo_server(tmp_path / "echo") as address:
         rate(
             "durable echo",
-            lambda: send(address, "/bench/Echo", [([bytes(100)] * 70, ())] * CLIENTS),
+            lambda: send(address, "/bench/Echo", [[(bytes(100), ())] * 70] * CLIENTS),
         )
 
 
 def test_durable_commands(rate, tmp_path):
-    """Each client plays a whole recorded game of its own. The server has its default settings."""
+    """Each client plays a whole recorded game of its own, with the token of the seat to move.
+
+    The server has its default settings, and logs each call to a file. The echo is spared tokens, a
+    log and metrics; neither side's client reads its replies.
+    """
     games = [play_out(new_game(STARTER, seed), get_bot("random")) for seed in range(CLIENTS)]
-    with ServerProcess(tmp_path / "store") as server, Client(server.address) as client:
+    with (
+        (tmp_path / "log").open("w") as log,
+        ServerProcess(tmp_path / "store", stderr=log) as server,
+        Client(server.address) as client,
+    ):
 
         def conversation(seed):
             created, requests = client.create_game(STARTER, seed=seed), []
@@ -66,8 +72,9 @@ def test_durable_commands(rate, tmp_path):
                     request_id=str(record.version),
                 )
                 fill_command(record.command, request.command)
-                requests.append(request.SerializeToString())
-            return requests, client.metadata(created.tokens["referee"])
+                metadata = client.metadata(created.tokens[record.seat])
+                requests.append((request.SerializeToString(), metadata))
+            return requests
 
         def create_games():
             return (
@@ -111,6 +118,7 @@ def test_memory_of_a_thousand_watched_games(note, tmp_path):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_simulate(rate, workers):
+    """The whole command, from the start of Python."""
     games = 600
     command = [
         sys.executable,
@@ -126,5 +134,5 @@ def test_simulate(rate, workers):
     rate(
         f"simulate on {workers} workers",
         lambda: subprocess.check_output(command) and games,
-        rounds=1,
+        rounds=3,
     )

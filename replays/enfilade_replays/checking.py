@@ -92,7 +92,7 @@ def check_files(
     if min(workers, len(files)) <= 1:
         yield from map(check, files)
         return
-    # Forking is unsafe in a process that has threads, such as a progress bar's.
+    # Forking is unsafe in a process that has threads, as a caller's may.
     pool = ProcessPoolExecutor(min(workers, len(files)), get_context("spawn"))
     try:
         yield from pool.map(check, files)

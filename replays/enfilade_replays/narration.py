@@ -48,6 +48,8 @@ def narrate(event: e.Event, state: State, vocabulary: Vocabulary) -> str:
     """One sentence, or nothing for book-keeping. `state` only supplies names."""
     name = state.name_of
     match event:
+        case e.DecisionAsked() | e.Checkpoint():
+            return ""
         case e.DiceRolled():
             return explain_roll(event, name(event.subject))
         case e.PieceMoved() if len(event.path) > 1:

@@ -45,11 +45,16 @@ def headline(record: Record) -> str:
     """Who did what."""
     who = record.seat if record.actor == "seat" else f"{record.seat} ({record.actor})"
     who = who if record.seat else f"the {record.actor}"
-    what = {
+    return f"{who}: {_deed(record)}{record.reason and f' ({record.reason})'}"
+
+
+def _deed(record: Record) -> str:
+    if record.kind == "command":
+        return command_text(record.command) if record.command else "answers"
+    return {
         "create": "creates the game",
         "join": "takes the seat",
         "start": "starts play" + " from a given position" * bool(given_events(record)),
-        "command": command_text(record.command) if record.command else "answers",
         "return": f"returns to version {record.parent} ({record.topic})",
         "resync": "plays the step afresh, under changed rules",
         "correction": "corrects the table",
@@ -58,7 +63,6 @@ def headline(record: Record) -> str:
         "consent": f"consent to {record.topic}",
         "setting": f"sets {record.topic}",
     }[record.kind]
-    return f"{who}: {what}{record.reason and f' ({record.reason})'}"
 
 
 def command_text(command: Command) -> str:

@@ -19,8 +19,9 @@ from enfilade_engine import SPECTATOR, State, load_scenario, ruleset_names, scen
 from enfilade_engine.kernel.running import last_checkpoint
 from enfilade_replays import Replay, decode_replay, write_replay
 from enfilade_replays.files import FORMAT_VERSION
-from enfilade_service import Client, RemoteGame, Settings, random_remote_bot, serving_in_thread
+from enfilade_service import Client, RemoteGame, Settings, serving_in_thread
 from enfilade_service.logs import configure_logs
+from enfilade_service.remote_bot import random_remote_bot
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 _SEED = 1
@@ -46,7 +47,7 @@ def _record(folder: Path, ruleset: str, seed: int) -> None:
         made, store = Path(scratch) / "sample", Path(scratch) / "live.sqlite"
         made.mkdir()
         with (
-            serving_in_thread(Settings("127.0.0.1:0", str(store))) as server,
+            serving_in_thread(Settings(listen="127.0.0.1:0", store=str(store))) as server,
             Client(server.address) as client,
         ):
             games = {
@@ -115,7 +116,7 @@ def _unfinished(client: Client, ruleset: str, seed: int) -> dict[str, RemoteGame
             raise _EndedEarlyError
 
     seats[0].set_standing_orders(
-        decisions_pb2.StandingOrder(response=decisions_pb2.StandingOrder.RESPONSE_ASK)
+        [decisions_pb2.StandingOrder(response=decisions_pb2.StandingOrder.RESPONSE_ASK)]
     )
     for _ in range(_OPENING_COMMANDS):
         play()

@@ -19,7 +19,12 @@ T = TypeVar("T")
 _CHUNK_BYTES = 256 * 2**10
 # A draining server cancels the calls that it will not take, and gRPC may report a connection
 # that dies in mid-call as UNKNOWN.
-_LOST = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
+_LOST = (
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.UNKNOWN,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+)
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -68,15 +73,30 @@ def _argument(value: Any) -> decisions_pb2.Argument:
 class ServiceError(Exception):
     """`code` is a stable word for the cause, and `problems` are a scenario's mistakes."""
 
-    def __init__(self, error: Any) -> None:
-        super().__init__(error.details())
-        self.status: grpc.StatusCode = error.code()
-        info, bad = error_details_pb2.ErrorInfo(), error_details_pb2.BadRequest()
-        for detail in status.details if (status := rpc_status.from_call(error)) else ():
-            detail.Unpack(info) or detail.Unpack(bad)
-        self.code: str = info.metadata.get("code", "")
-        self.rule: str = info.metadata.get("rule", "")
-        self.problems: list[str] = [violation.description for violation in bad.field_violations]
+    def __init__(
+        self,
+        message: str,
+        *,
+        status: grpc.StatusCode = grpc.StatusCode.UNKNOWN,
+        code: str = "",
+        rule: str = "",
+        problems: Sequence[str] = (),
+    ) -> None:
+        super().__init__(message)
+        self.status, self.code, self.rule, self.problems = status, code, rule, list(problems)
+
+
+def _service_error(error: Any) -> ServiceError:
+    info, bad = error_details_pb2.ErrorInfo(), error_details_pb2.BadRequest()
+    for detail in status.details if (status := rpc_status.from_call(error)) else ():
+        detail.Unpack(info) or detail.Unpack(bad)
+    return ServiceError(
+        error.details(),
+        status=error.code(),
+        code=info.metadata.get("code", ""),
+        rule=info.metadata.get("rule", ""),
+        problems=[violation.description for violation in bad.field_violations],
+    )
 
 
 @contextmanager
@@ -84,7 +104,7 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except grpc.RpcError as error:
-        raise ServiceError(error) from None
+        raise _service_error(error) from None
 
 
 def _request_id() -> str:
@@ -92,7 +112,11 @@ def _request_id() -> str:
 
 
 class Client:
-    """`stub` is the whole generated API. `patience` is how many seconds to go on retrying."""
+    """`stub` is the whole generated API.
+
+    `timeout_seconds` is the deadline of each attempt at a call, other than a watch; None for none.
+    A call that does not get through is tried again until `retry_seconds` have passed.
+    """
 
     def __init__(
         self,
@@ -100,7 +124,8 @@ class Client:
         *,
         operator_key: str = "",
         credentials: grpc.ChannelCredentials | None = None,
-        patience: float = 10,
+        timeout_seconds: float | None = 60,
+        retry_seconds: float = 10,
     ) -> None:
         self._channel = (
             grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
@@ -108,7 +133,8 @@ class Client:
             else grpc.insecure_channel(address, _CHANNEL_OPTIONS)
         )
         self.stub = referee_pb2_grpc.RefereeServiceStub(self._channel)
-        self.patience, self._operator_key = patience, operator_key
+        self._timeout_seconds, self._retry_seconds = timeout_seconds, retry_seconds
+        self._operator_key = operator_key
 
     def __enter__(self) -> Self:
         return self
@@ -126,9 +152,9 @@ class Client:
         )
         return tuple(pair for pair in pairs if pair[1])
 
-    def call(self, method: Callable[..., T], request: Any, token: str = "") -> T:
+    def call(self, method: Callable[..., T], request: Any, *, token: str = "") -> T:
         """Makes any unary call of `stub`, with retries."""
-        return self._retrying(lambda: method(request, metadata=self.metadata(token)))
+        return self._retrying(lambda: method(request, **self._options(token)))
 
     def rulesets(self) -> Sequence[catalogue_pb2.Ruleset]:
         return self.call(self.stub.ListRulesets, rpc.ListRulesetsRequest()).rulesets
@@ -140,6 +166,10 @@ class Client:
         return self.call(
             self.stub.ListScenarios, rpc.ListScenariosRequest(ruleset=ruleset)
         ).scenarios
+
+    def scenario(self, name: str) -> catalogue_pb2.Scenario:
+        """With its text."""
+        return self.call(self.stub.GetScenario, rpc.GetScenarioRequest(name=name))
 
     def create_game(
         self,
@@ -176,14 +206,21 @@ class Client:
         return self.call(self.stub.CreateGame, request)
 
     def import_replay(
-        self, data: bytes, *, bots: Mapping[str, str] | None = None
+        self,
+        data: bytes,
+        *,
+        title: str = "",
+        bots: Mapping[str, str] | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> games_pb2.NewGame:
-        parts = [rpc.ImportReplayRequest(request_id=_request_id(), bots=bots)]
+        parts = [
+            rpc.ImportReplayRequest(request_id=_request_id(), title=title, bots=bots, labels=labels)
+        ]
         parts += [
             rpc.ImportReplayRequest(chunk=data[at : at + _CHUNK_BYTES])
             for at in range(0, len(data), _CHUNK_BYTES)
         ]
-        return self._retrying(lambda: self.stub.ImportReplay(iter(parts), metadata=self.metadata()))
+        return self._retrying(lambda: self.stub.ImportReplay(iter(parts), **self._options()))
 
     def games(
         self,
@@ -213,8 +250,11 @@ class Client:
         )
         return self.game(game_id, self.call(self.stub.ClaimSeat, request).token)
 
+    def _options(self, token: str = "") -> dict[str, Any]:
+        return {"metadata": self.metadata(token), "timeout": self._timeout_seconds}
+
     def _retrying(self, attempt: Callable[[], T]) -> T:
-        give_up = time.monotonic() + self.patience
+        give_up = time.monotonic() + self._retry_seconds
         while True:
             try:
                 with _translated():
@@ -248,9 +288,9 @@ class RemoteGame:
         return self._call(self._stub.GetDecision, rpc.GetDecisionRequest())
 
     def preview(
-        self, command: decisions_pb2.Command, *, with_odds: bool = False
+        self, command: decisions_pb2.Command, *, include_odds: bool = False
     ) -> decisions_pb2.Preview:
-        request = rpc.PreviewCommandRequest(command=command, with_odds=with_odds)
+        request = rpc.PreviewCommandRequest(command=command, include_odds=include_odds)
         return self._call(self._stub.PreviewCommand, request)
 
     def submit(
@@ -276,7 +316,9 @@ class RemoteGame:
     def decline_proposals(self) -> games_pb2.Change:
         return self._call(self._stub.DeclineProposals, rpc.DeclineProposalsRequest())
 
-    def set_standing_orders(self, *orders: decisions_pb2.StandingOrder) -> games_pb2.Change:
+    def set_standing_orders(
+        self, orders: Sequence[decisions_pb2.StandingOrder]
+    ) -> games_pb2.Change:
         return self._call(self._stub.SetStandingOrders, rpc.SetStandingOrdersRequest(orders=orders))
 
     def standing_orders(self) -> Sequence[decisions_pb2.StandingOrder]:
@@ -290,8 +332,16 @@ class RemoteGame:
             self._stub.CorrectTable, rpc.CorrectTableRequest(corrections=corrections, reason=reason)
         )
 
-    def fork(self, version: int = 0, *, bots: Mapping[str, str] | None = None) -> games_pb2.NewGame:
-        return self._call(self._stub.ForkGame, rpc.ForkGameRequest(version=version, bots=bots))
+    def fork(
+        self,
+        version: int = 0,
+        *,
+        title: str = "",
+        bots: Mapping[str, str] | None = None,
+        labels: Mapping[str, str] | None = None,
+    ) -> games_pb2.NewGame:
+        request = rpc.ForkGameRequest(version=version, title=title, bots=bots, labels=labels)
+        return self._call(self._stub.ForkGame, request)
 
     def reissue_token(self, holder: str = "") -> str:
         """With no holder named, this object goes on with the new token."""
@@ -303,14 +353,10 @@ class RemoteGame:
         self._call(self._stub.DeleteGame, rpc.DeleteGameRequest())
 
     def export_replay(self) -> bytes:
-        request, metadata = (
-            rpc.ExportReplayRequest(game_id=self.id),
-            self.client.metadata(self.token),
-        )
+        request = rpc.ExportReplayRequest(game_id=self.id)
+        options = self.client._options(self.token)
         return self.client._retrying(
-            lambda: b"".join(
-                part.chunk for part in self._stub.ExportReplay(request, metadata=metadata)
-            )
+            lambda: b"".join(part.chunk for part in self._stub.ExportReplay(request, **options))
         )
 
     def watch(
@@ -332,7 +378,7 @@ class RemoteGame:
                             yield update
                 return
             except ServiceError as error:
-                give_up = give_up or time.monotonic() + self.client.patience
+                give_up = give_up or time.monotonic() + self.client._retry_seconds
                 self.client._pause_or_raise(error, give_up)
             finally:
                 stream.cancel()
@@ -341,4 +387,4 @@ class RemoteGame:
         request.game_id = self.id
         if hasattr(request, "request_id"):
             request.request_id = request.request_id or _request_id()
-        return self.client.call(method, request, self.token)
+        return self.client.call(method, request, token=self.token)

@@ -29,6 +29,11 @@ def _method(service: Service, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
         except DecodeError:
             raise Refusal("bad-message", f"That is not a {method.input_type.name}.") from None
 
+    async def parse_each(parts: AsyncIterator[bytes]) -> AsyncIterator[Any]:
+        # A generator expression would open the stream even for a call that is refused unread.
+        async for part in parts:
+            yield parse(part)
+
     def begin(context: Any) -> Any:
         peer = context.peer().rpartition(":")[0]
         return service.call(method.name, peer, dict(context.invocation_metadata()))
@@ -36,11 +41,7 @@ def _method(service: Service, method: Any) -> "grpc.RpcMethodHandler[Any, Any]":
     async def reply_once(request: Any, context: Any) -> bytes:
         try:
             with begin(context) as call:
-                parsed = (
-                    (parse(part) async for part in request)
-                    if method.client_streaming
-                    else parse(request)
-                )
+                parsed = parse_each(request) if method.client_streaming else parse(request)
                 reply: bytes = (await handler(call, parsed)).SerializeToString()
                 return reply
         except Exception as error:

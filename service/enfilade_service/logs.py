@@ -1,30 +1,41 @@
 """Structured logs on standard error."""
 
 import logging
+import re
 import sys
+from datetime import UTC, datetime
 
+import msgspec
 import structlog
+from structlog.typing import EventDict
+
+_is_one_word = re.compile(r"[\w.:/-]+", re.ASCII).fullmatch
 
 
 def configure_logs(level: str = "info", *, as_json: bool = False) -> None:
-    # A rich traceback would print local variables, and with them tokens and secrets.
-    console = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
-    )
-    ending: list[structlog.typing.Processor] = [console]
-    if as_json:
-        ending = [structlog.processors.format_exc_info, structlog.processors.JSONRenderer()]
     structlog.configure(
-        processors=[
-            structlog.processors.add_log_level,
-            structlog.processors.TimeStamper(fmt="iso"),
-            *ending,
-        ],
+        # A rich traceback would print local variables, and with them tokens and secrets.
+        processors=[structlog.processors.format_exc_info, _as_json if as_json else _as_text],
         wrapper_class=structlog.make_filtering_bound_logger(
             logging.getLevelNamesMapping()[level.upper()]
         ),
         logger_factory=lambda *_: _Tolerant(),
     )
+
+
+def _as_json(_: object, level: str, fields: EventDict) -> str:
+    stamped = {**fields, "level": level, "timestamp": datetime.now(UTC)}
+    return msgspec.json.encode(stamped, enc_hook=repr).decode()
+
+
+def _as_text(_: object, level: str, fields: EventDict) -> str:
+    """structlog's own console renderer costs as much as a third of a command's rules."""
+    traceback = fields.pop("exception", "")
+    words = [datetime.now(UTC).isoformat(timespec="milliseconds"), level, fields.pop("event")]
+    for name, value in fields.items():
+        plain = isinstance(value, str) and _is_one_word(value)
+        words.append(f"{name}={value}" if plain else f"{name}={value!r}")
+    return " ".join(words) + (traceback and f"\n{traceback}")
 
 
 class _Tolerant:

@@ -17,7 +17,7 @@ _ATTEMPTS = 5
 
 
 def play_seat(
-    game: RemoteGame, bot: RemoteBot, after_version: int = 0
+    game: RemoteGame, bot: RemoteBot, *, after_version: int = 0
 ) -> Iterator[games_pb2.Update]:
     """Answers the token's seat's decisions until the game ends, yielding each update on the way."""
     seat, answered = game.info().caller, 0

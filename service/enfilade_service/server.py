@@ -11,7 +11,7 @@ from contextlib import (
     asynccontextmanager,
     contextmanager,
 )
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -28,14 +28,14 @@ _SHORTEST_OPERATOR_KEY = 16
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[a-z0-9.:\[\]_-]+/?", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Server:
     """Addresses are as bound, so a port of 0 in the settings is a real one here."""
 
-    service: Service
     address: str
     metrics_address: str = ""
     http_url: str = ""
+    _service: Service = field(repr=False)
 
 
 def is_loopback(address: str) -> bool:
@@ -71,13 +71,17 @@ async def serving(settings: Settings) -> AsyncIterator[Server]:
         host = Host(await open_store(settings.store), settings)
         stack.push_async_callback(host.close)
         service = Service(host)
-        server = Server(service, await stack.enter_async_context(_grpc(service, settings)))
+        address, http_url, metrics = (
+            await stack.enter_async_context(_grpc(service, settings)),
+            "",
+            "",
+        )
         if settings.http:
-            server.http_url = await stack.enter_async_context(_http(service, settings))
+            http_url = await stack.enter_async_context(_http(service, settings))
         if settings.metrics:
-            server.metrics_address = stack.enter_context(_metrics(service, settings.metrics))
+            metrics = stack.enter_context(_metrics(service, settings.metrics))
         stack.callback(host.stop_streams)
-        yield server
+        yield Server(address=address, metrics_address=metrics, http_url=http_url, _service=service)
 
 
 @contextmanager

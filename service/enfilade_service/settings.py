@@ -13,7 +13,7 @@ class SettingsError(ValueError):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Limits:
     message_bytes: int = 4 * 2**20
     requests_per_second: int = 2000
@@ -23,7 +23,7 @@ class Limits:
     records_per_game: int = 500_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     listen: str = DEFAULT_ADDRESS
     store: str = DEFAULT_STORE

@@ -1,8 +1,10 @@
 import csv
 import json
 import os
+import pty
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -91,7 +93,7 @@ def test_a_game_is_recreated_from_its_number(simulate):
     figures(simulate, "--games 4 --seed 20 --workers 1 --out all")
     assert figures(simulate, "--games 4 --seed 20 --game 3 --out third")["games"] == 1
     assert files("third") == {"one-page-22.msgpack": files("all")["one-page-22.msgpack"]}
-    again = recreate_game(Batch(skirmish(), 4, 20), 3)
+    again = recreate_game(Batch(skirmish(), games=4, seed=20), 3)
     assert again.state == read_replay("third/one-page-22.msgpack").state()
 
 
@@ -127,9 +129,9 @@ def test_a_game_that_raises_is_saved_and_fails_the_run_but_not_the_others(simula
 
 
 def test_a_process_that_dies_costs_only_its_own_game(simulate):
-    raised = run_batch(Batch(skirmish(), 9, 1, ["bots.py:raising"]), workers=1)
+    raised = run_batch(Batch(skirmish(), games=9, bots=["bots.py:raising"]), workers=1)
     first = next(record.number for record in raised if record.failure)
-    died = run_batch(Batch(skirmish(), first + 1, 1, ["bots.py:dying"]), workers=2)
+    died = run_batch(Batch(skirmish(), games=first + 1, bots=["bots.py:dying"]), workers=2)
     assert "worker failed" in died[first - 1].failure.message
     assert [r for r in died if not r.failure] == [r for r in raised[: first + 1] if not r.failure]
 
@@ -157,7 +159,7 @@ def test_the_table_the_csv_and_the_plot_keep_typed_text_as_text(simulate):
 
 
 def test_a_bot_may_be_a_function(simulate):
-    records = run_batch(Batch(skirmish(), 2, bots=[lambda s: s.decision.default]), workers=1)
+    records = run_batch(Batch(skirmish(), games=2, bots=[lambda s: s.decision.default]), workers=1)
     assert [(record.winners, record.reason) for record in records] == [((), "turn-limit")] * 2
 
 
@@ -181,3 +183,26 @@ def test_bad_input_is_named_before_any_game_is_played(simulate, arguments, cause
     assert (status, out) == (2, "")
     assert cause in err
     assert not Path("played").exists()
+
+
+def test_forked_workers_agree_with_one_and_a_terminal_is_shown_their_progress(simulate):
+    """In a process of its own, since one with threads spawns its workers."""
+    screen, terminal = pty.openpty()
+    arguments = ["simulate", "skirmish.toml", "--games", "60", "--workers", "2", "--json"]
+    with open("figures.json", "w") as out:
+        process = subprocess.Popen(
+            [sys.executable, "-m", "enfilade_service", *arguments],
+            stdout=out,
+            stderr=terminal,
+            env={"PYTHONPATH": os.pathsep.join(sys.path), "TERM": "xterm", "COLUMNS": "80"},
+        )
+    os.close(terminal)
+    shown = b""
+    with open(screen, "rb", buffering=0) as reading, suppress(OSError):
+        while more := reading.read(4096):
+            shown += more
+    assert process.wait() == 0
+    assert (b"Playing" in shown, b" 1/60" in shown, b"60/60" in shown) == (True, True, True)
+    found = json.loads(Path("figures.json").read_text())
+    del found["seconds"]
+    assert found == figures(simulate, "--games 60 --workers 1")

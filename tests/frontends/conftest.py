@@ -14,5 +14,5 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(server):
-    with Client(server.address, patience=60) as connected:
+    with Client(server.address, retry_seconds=60) as connected:
         yield connected

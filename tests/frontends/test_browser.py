@@ -154,7 +154,7 @@ def test_two_players_finish_a_match_through_a_seat_link(visit, server, tmp_path)
     assert verify(download(guest, tmp_path)) is None
 
 
-def test_a_player_moves_by_clicking_the_other_reacts_with_odds_and_it_is_undone(
+def test_a_player_moves_by_clicking_the_other_reacts_include_odds_and_it_is_undone(
     visit, server, client
 ):
     red, blue = ambush(client)
@@ -237,7 +237,7 @@ def test_the_page_reconnects_after_a_restart_with_no_gap_or_repeat(visit, tmp_pa
 
     with serve("127.0.0.1:0") as first, Client(first.address) as client:
         red, blue = ambush(client)
-        blue.set_standing_orders()
+        blue.set_standing_orders([])
         page = visit(link(first, blue))
         expect(page.locator("#decision")).to_contain_text("Waiting for Red")
     address = urlsplit(first.http_url)

@@ -191,9 +191,9 @@ def test_the_limits_on_size_and_streams_hold_and_a_dropped_watch_frees_its_place
                     in post(server, "WatchGame", watch, "connect+json", token).body
                 )
         for _ in range(1200):
-            if server.service.throttle.open_streams:
+            if server._service.throttle.open_streams:
                 time.sleep(0.05)
-        assert server.service.throttle.open_streams == 0
+        assert server._service.throttle.open_streams == 0
 
 
 def test_the_limit_on_requests_holds(tmp_path):

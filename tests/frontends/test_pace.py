@@ -55,7 +55,7 @@ def wait_for_record(game, after):
 def server_on(store):
     with (
         serving_in_thread(Settings(listen="127.0.0.1:0", store=str(store))) as server,
-        Client(server.address, patience=60) as client,
+        Client(server.address, retry_seconds=60) as client,
     ):
         yield client
 
@@ -83,7 +83,7 @@ def server_on(store):
 )
 def test_each_piece_follows_the_first_order_that_fits_it(client, orders, fired, asked):
     red, blue = ambush(client)
-    blue.set_standing_orders(*orders)
+    blue.set_standing_orders(orders)
     run_the_gauntlet(red)
     assert settled(blue) == (fired, asked)
 
@@ -91,7 +91,7 @@ def test_each_piece_follows_the_first_order_that_fits_it(client, orders, fired, 
 def test_orders_given_while_asked_answer_at_once_and_the_replay_verifies(client):
     red, blue = ambush(client)
     run_the_gauntlet(red)
-    blue.set_standing_orders(react(pieces=["near"]), decline())
+    blue.set_standing_orders([react(pieces=["near"]), decline()])
     assert settled(blue) == ({"near"}, False)
     if not blue.info().HasField("result"):
         blue.concede()
@@ -102,7 +102,7 @@ def test_orders_given_while_asked_answer_at_once_and_the_replay_verifies(client)
 
 def test_the_other_side_cannot_read_them(client):
     red, blue = ambush(client)
-    blue.set_standing_orders(react(kinds=["a-private-word"], within=7.5))
+    blue.set_standing_orders([react(kinds=["a-private-word"], within=7.5)])
     assert list(blue.standing_orders()) == [react(kinds=["a-private-word"], within=7.5)]
     assert not red.standing_orders()
     assert b"a-private-word" in blue.export_replay()
@@ -122,15 +122,15 @@ def test_the_other_side_cannot_read_them(client):
 )
 def test_a_bad_order_is_refused_and_the_old_ones_stand(client, order):
     _, blue = ambush(client)
-    blue.set_standing_orders(decline())
+    blue.set_standing_orders([decline()])
     with pytest.raises(ServiceError, match="order"):
-        blue.set_standing_orders(order)
+        blue.set_standing_orders([order])
     assert list(blue.standing_orders()) == [decline()]
 
 
 def test_an_undo_goes_back_past_what_orders_answered(client):
     red, blue = ambush(client)
-    blue.set_standing_orders(decline())
+    blue.set_standing_orders([decline()])
     moved = run_the_gauntlet(red).receipt.version
     settled(blue)
     red.undo()
@@ -140,7 +140,7 @@ def test_an_undo_goes_back_past_what_orders_answered(client):
 def test_orders_survive_a_restart(tmp_path):
     with server_on(tmp_path / "games.sqlite") as client:
         red, blue = ambush(client)
-        blue.set_standing_orders(react(pieces=["near"]), decline())
+        blue.set_standing_orders([react(pieces=["near"]), decline()])
     with server_on(tmp_path / "games.sqlite") as client:
         run_the_gauntlet(client.game(red.id, red.token))
         assert settled(client.game(blue.id, blue.token)) == ({"near"}, False)
@@ -177,7 +177,10 @@ def test_the_clock_takes_the_default_for_an_absent_seat(client):
     referee, begun = client.game(created.game.id, created.tokens["referee"]), 2
     record = wait_for_record(referee, after=begun)
     assert (record.actor, record.seat, record.command.verb) == ("clock", "blue", "done")
-    assert record.time.ToMilliseconds() >= records_of(referee)[0].time.ToMilliseconds() + 1000
+    assert (
+        record.create_time.ToMilliseconds()
+        >= records_of(referee)[0].create_time.ToMilliseconds() + 1000
+    )
     assert verify(decode_replay(referee.export_replay())) is None
 
 
@@ -185,15 +188,16 @@ def test_the_deadline_survives_a_restart_and_new_orders(tmp_path, monkeypatch):
     with server_on(tmp_path / "games.sqlite") as client:
         red, _ = ambush(client, decision_clock=timedelta(days=1))
         decision = red.decision()
-        version = red.set_standing_orders(decline()).receipt.version
+        version = red.set_standing_orders([decline()]).receipt.version
     with server_on(tmp_path / "games.sqlite") as client:
         assert client.game(red.id, red.token).decision() == decision
     for module in (autoplay, host, hosted):
-        monkeypatch.setattr(module, "now_ms", decision.deadline.ToMilliseconds)
+        monkeypatch.setattr(module, "now_ms", decision.expire_time.ToMilliseconds)
     with server_on(tmp_path / "games.sqlite") as client:
         red = client.game(red.id, red.token)
         record = wait_for_record(red, after=version)
         assert (record.actor, record.command) == ("clock", decision.default_command)
-        assert red.decision().deadline.ToDatetime() == decision.deadline.ToDatetime() + timedelta(
-            days=1
+        assert (
+            red.decision().expire_time.ToDatetime()
+            == decision.expire_time.ToDatetime() + timedelta(days=1)
         )

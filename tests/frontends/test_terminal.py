@@ -1,4 +1,6 @@
 import re
+import shlex
+from functools import partial
 from random import Random
 
 import pytest
@@ -7,9 +9,14 @@ import structlog
 from enfilade.v1.decisions_pb2 import Argument, Choice, Slot
 from enfilade_engine import ruleset_names
 from enfilade_replays import read_replay, verify
+from enfilade_service import Client
 from enfilade_service.cli import main
+from enfilade_service.cli import play as play_command
+from enfilade_service.terminal import Sitting
 from enfilade_service.terminal.arguments import read_argument
 from tests.frontends.positions import AMBUSH, HIDDEN, ambush, records_of, run_the_gauntlet
+from tests.service.certificates import certificate_in
+from tests.service.servers import connected
 
 MOVE_NORTH = ["Done", "Move", "12 7", ""]
 
@@ -194,12 +201,44 @@ def test_an_invitation_link_takes_a_seat_and_a_draw_needs_its_consent(play, serv
     red = client.claim_seat(created.game.id, created.invitations["red"])
     link = f"http://games.example/#game={red.id}&invitation={created.invitations['blue']}"
     _, screen = play(
-        f"--server {server.address} --join {link} --name Blue", [red.agree_draw, "wait", "y", ""]
+        f"--server {server.address} --join {link} --player Blue", [red.agree_draw, "wait", "y", ""]
     )
     assert "red proposes a draw" in screen
     assert "Game over: no winner (agreed)" in screen
     assert "\x1b" not in screen
     assert "To come back to this game" in screen
+
+
+def command_after(words, screen):
+    """The arguments of the `enfilade play` command that follows some words."""
+    return " ".join(shlex.split(re.search(f"{words}: enfilade play (.*)", screen)[1]))
+
+
+def test_an_invited_friend_joins_over_tls_and_the_host_comes_back_to_a_clock(play, tmp_path):
+    chain, key = certificate_in(tmp_path)
+    with connected(tmp_path / "store", tls_certificate=chain, tls_key=key) as plain:
+        way_in = f"--server {plain.server.address} --tls-authority {chain}"
+        # Each leaves as soon as it is seated, since it would wait for the other.
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Sitting, "play", lambda sitting: None)
+            code, hosting = play(
+                f"ambush.toml {way_in} --seat blue --invite --clock 7200 --player Ann", []
+            )
+            assert code == 0
+            code, _ = play(command_after("whoever plays red", hosting), [])
+            assert code == 0
+            code, refused = play(command_after("whoever plays red", hosting), [])
+            assert (code, "has been used" in refused) == (2, True)
+        _, screen = play(command_after("come back to this game", hosting), [])
+    assert re.search(r"The default is taken in (6\d{3}|7[012]\d\d) seconds", screen)
+
+
+def test_tls_alone_does_not_trust_a_private_certificate(play, tmp_path, monkeypatch):
+    monkeypatch.setattr(play_command, "Client", partial(Client, retry_seconds=0))
+    chain, key = certificate_in(tmp_path)
+    with connected(tmp_path / "store", tls_certificate=chain, tls_key=key) as plain:
+        code, screen = play(f"ambush.toml --server {plain.server.address} --tls", [])
+    assert (code, "CERTIFICATE_VERIFY_FAILED" in screen) == (2, True)
 
 
 @pytest.mark.parametrize(
@@ -209,6 +248,7 @@ def test_an_invitation_link_takes_a_seat_and_a_draw_needs_its_consent(play, serv
         ("ambush.toml --seat green", "no seat 'green'"),
         ("ambush.toml --bot clever", "clever"),
         ("ambush.toml --invite", "--server"),
+        ("ambush.toml --tls", "--server"),
         ("missing.msgpack", "missing.msgpack"),
     ],
 )

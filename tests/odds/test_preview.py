@@ -31,7 +31,7 @@ def test_a_preview_gives_odds_when_asked_and_changes_nothing(seats):
     red, _ = seats
     before = red.state()
     assert not red.preview(FIRE).HasField("odds")
-    odds = red.preview(FIRE, with_odds=True).odds
+    odds = red.preview(FIRE, include_odds=True).odds
     # One die hits on 4+, and light armour fails its save on 1 to 5.
     assert [(o.chance.fraction, o.description) for o in odds.outcomes] == [
         ("7/12", "No effect."),
@@ -51,12 +51,12 @@ def test_a_preview_gives_odds_when_asked_and_changes_nothing(seats):
     "given", [command("aim"), command("fire"), command("fire", target="nobody")]
 )
 def test_a_command_that_is_unfinished_or_rolls_nothing_has_no_odds(seats, given):
-    assert not seats[0].preview(given, with_odds=True).HasField("odds")
+    assert not seats[0].preview(given, include_odds=True).HasField("odds")
 
 
 def test_the_other_side_cannot_ask(seats):
     with pytest.raises(ServiceError) as refused:
-        seats[1].preview(FIRE, with_odds=True)
+        seats[1].preview(FIRE, include_odds=True)
     assert refused.value.code == "not-your-turn"
 
 
@@ -68,5 +68,5 @@ def test_odds_are_those_of_the_position_asked_about_though_play_goes_on(seats, m
         return odds_of(*arguments)
 
     monkeypatch.setattr(playing, "odds_of", overtaken)
-    outcomes = red.preview(FIRE, with_odds=True).odds.outcomes
+    outcomes = red.preview(FIRE, include_odds=True).odds.outcomes
     assert [outcome.chance.fraction for outcome in outcomes] == ["7/12", "5/12"]

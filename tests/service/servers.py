@@ -23,7 +23,7 @@ PATIENCE = 120
 def connected(store, **settings):
     with (
         serving_in_thread(Settings(listen="127.0.0.1:0", store=str(store), **settings)) as server,
-        Client(server.address, patience=0) as client,
+        Client(server.address, retry_seconds=0) as client,
     ):
         client.server = server
         yield client

@@ -55,3 +55,8 @@ def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
     }
     command = [sys.executable, "-m", "enfilade_service", "scenario", "check", file]
     assert subprocess.check_output(command, env=environment).startswith(b"Zo\\xeb is a valid")
+
+
+def test_the_release_can_be_asked_for(enfilade):
+    code, said, _ = enfilade("--version")
+    assert (code, said.split()[0], said.split()[1].count(".")) == (0, "enfilade", 2)

@@ -70,7 +70,7 @@ def test_killing_the_server_under_load_loses_and_repeats_nothing(store_address):
     stop, acknowledged, random = threading.Event(), [], Random(1)
     with (
         ServerProcess(store_address, "--log-level", "error", stderr=None) as server,
-        Client(server.address, patience=PATIENCE) as client,
+        Client(server.address, retry_seconds=PATIENCE) as client,
         ThreadPoolExecutor(4) as pool,
     ):
         players = [pool.submit(play_and_watch, client, stop, acknowledged) for _ in range(4)]
@@ -93,7 +93,7 @@ def test_killing_the_server_under_load_loses_and_repeats_nothing(store_address):
 def test_a_bot_game_resumes_by_itself_after_a_crash(tmp_path):
     with (
         ServerProcess(tmp_path / "store") as server,
-        Client(server.address, patience=PATIENCE) as client,
+        Client(server.address, retry_seconds=PATIENCE) as client,
     ):
         sandbox(client, "one-page/armoured-thrust", bots={"column": "random", "garrison": "random"})
         server.kill()
@@ -102,7 +102,10 @@ def test_a_bot_game_resumes_by_itself_after_a_crash(tmp_path):
 
 
 def test_sigterm_drains_and_tells_watchers_where_to_resume(tmp_path):
-    with ServerProcess(tmp_path / "store") as server, Client(server.address, patience=0) as client:
+    with (
+        ServerProcess(tmp_path / "store") as server,
+        Client(server.address, retry_seconds=0) as client,
+    ):
         updates = sandbox(client)["red"].watch()
         next(updates)
         server.process.send_signal(signal.SIGTERM)
@@ -114,7 +117,10 @@ def test_sigterm_drains_and_tells_watchers_where_to_resume(tmp_path):
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_a_store_that_cannot_grow_refuses_clearly_and_recovers(tmp_path):
-    with ServerProcess(tmp_path / "store") as server, Client(server.address, patience=0) as client:
+    with (
+        ServerProcess(tmp_path / "store") as server,
+        Client(server.address, retry_seconds=0) as client,
+    ):
         game = sandbox(client)["referee"]
         before = game.state()
         soft, hard = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
@@ -125,9 +131,23 @@ def test_a_store_that_cannot_grow_refuses_clearly_and_recovers(tmp_path):
         assert play_default(game).receipt.version == 3
 
 
+def test_a_call_to_a_server_that_hangs_ends_at_its_deadline_and_can_be_repeated(tmp_path):
+    with ServerProcess(tmp_path / "store") as server, Client(server.address) as client:
+        game = sandbox(client)["referee"]
+        decision = game.decision()
+        arguments = decision.id, decision.default_command
+        server.process.send_signal(signal.SIGSTOP)
+        os.waitpid(server.process.pid, os.WUNTRACED)
+        with Client(server.address, timeout_seconds=0.05, retry_seconds=0) as hasty:
+            hung = failure(hasty.game(game.id, game.token).submit, *arguments, request_id="once")
+        assert hung.status.name == "DEADLINE_EXCEEDED"
+        server.process.send_signal(signal.SIGCONT)
+        assert game.submit(*arguments, request_id="once").receipt.version == 3
+
+
 def test_a_full_disk_has_its_own_status(tmp_path):
     with connected(tmp_path / "store") as client:
-        writer = client.server.service.host.store._database._writer
+        writer = client.server._service.host.store._database._writer
         writer.execute("PRAGMA max_page_count = 1")
         assert refusal(sandbox, client) == ("RESOURCE_EXHAUSTED", "storage-full")
         assert list(client.games()) == []
@@ -167,7 +187,7 @@ def test_a_rule_that_raises_while_odds_are_reckoned_is_a_clear_refusal(client, m
     game = sandbox(client)["referee"]
     play_default(game)
     monkeypatch.setattr(playing, "odds_of", lambda *_: 1 / 0)
-    assert refusal(game.preview, command("aim"), with_odds=True) == (
+    assert refusal(game.preview, command("aim"), include_odds=True) == (
         "FAILED_PRECONDITION",
         "rules-failed",
     )
@@ -192,7 +212,7 @@ def test_two_servers_share_a_game(postgres):
     url = postgres.new_database()
     with (
         ServerProcess(url) as doomed,
-        Client(doomed.address, patience=0) as first,
+        Client(doomed.address, retry_seconds=0) as first,
         connected(url) as second,
     ):
         here = sandbox(first, seed=3)["referee"]

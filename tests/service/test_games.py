@@ -15,7 +15,8 @@ from enfilade.v1 import referee_pb2 as rpc
 from enfilade_engine import ruleset_names, scenario_names, scenario_text
 from enfilade_engine.kernel.events import AnyEvent
 from enfilade_replays import decode_replay, verify
-from enfilade_service import Toward, command, play_seat, random_remote_bot
+from enfilade_service import Toward, command, play_seat
+from enfilade_service.remote_bot import random_remote_bot
 from tests.service.servers import (
     STARTER,
     awaited,
@@ -50,9 +51,7 @@ def test_the_catalogue_describes_every_ruleset_profile_and_scenario(client):
     tank = next(profile for profile in client.profiles("one-page") if profile.name == "tank")
     assert (tank.label, tank.base.depth, tank.statistics["armour"]) == ("Tank", 5, "medium")
     assert [scenario.name for scenario in client.scenarios()] == scenario_names()
-    assert client.call(
-        client.stub.GetScenario, rpc.GetScenarioRequest(name=STARTER)
-    ).text == scenario_text(STARTER)
+    assert client.scenario(STARTER).text == scenario_text(STARTER)
     assert refusal(client.profiles, "chess") == ("NOT_FOUND", "no-such-ruleset")
 
 
@@ -258,7 +257,7 @@ def test_a_client_plays_a_whole_game_and_never_has_to_fold(client, ruleset):
     seat, *others = [seat for side in client.scenarios(ruleset)[0].sides for seat in side.seats]
     game = sandbox(client, f"{ruleset}/starter", seed=2, bots=dict.fromkeys(others, "random"))[seat]
     known, versions, undone = {}, [], False
-    for update in play_seat(game, random_remote_bot(1), 1):
+    for update in play_seat(game, random_remote_bot(1), after_version=1):
         known = {} if update.whole else {key: known[key] for key in known if key not in update.gone}
         known |= {entity.id: entity for kind in KINDS for entity in getattr(update.state, kind)}
         versions.append(update.state.version)

@@ -120,7 +120,7 @@ def test_the_request_rate_is_limited_for_each_caller_and_each_second():
 def test_a_caller_over_the_rate_is_refused_and_others_are_not(tmp_path):
     with connected(tmp_path / "store") as client:
         holders = sandbox(client)
-        client.server.service.throttle = Throttle(Limits(requests_per_second=1), lambda: 0)
+        client.server._service.throttle = Throttle(Limits(requests_per_second=1), lambda: 0)
         calls = [holders[holder].info for holder in ("red", "red", "blue")]
         assert [outcome(call) for call in calls] == [
             ("OK", ""),

@@ -130,18 +130,18 @@ def test_a_seat_cannot_freely_take_back_the_referees_answer(client):
 def test_undoing_wins_a_seat_no_time_on_the_clock(client, monkeypatch):
     _, mover, other = after_a_roll(client, decision_clock=timedelta(days=1))
     first = mover.decision()
-    deadline = first.deadline.ToMilliseconds()
+    deadline = first.expire_time.ToMilliseconds()
     monkeypatch.setattr(hosted, "now_ms", lambda: deadline - 1)
     for _ in range(2):
         mover.submit(mover.decision().id, command("move-singly"))
         assert [record.kind for record in mover.undo().records] == ["return"]
-        assert mover.decision().deadline == first.deadline
+        assert mover.decision().expire_time == first.expire_time
     asked = mover.decision().id
     mover.submit(asked, command("move-singly"))
     monkeypatch.setattr(hosted, "now_ms", lambda: deadline)
     assert [record.kind for record in mover.undo().records] == ["consent"]
     other.undo(asked)
-    assert mover.decision().deadline - first.deadline == timedelta(days=1)
+    assert mover.decision().expire_time - first.expire_time == timedelta(days=1)
 
 
 def test_undo_past_a_roll_needs_consent_which_the_log_shows_and_rolls_the_same_again(client):

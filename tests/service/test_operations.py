@@ -1,18 +1,14 @@
 """TLS, the operator key, settings, logs, metrics and backups."""
 
 import json
-from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
-from ipaddress import ip_address
 
 import grpc
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from enfilade_service import Client, Settings
 from enfilade_service.server import SettingsError, check_settings
+from tests.service.certificates import certificate_in
 from tests.service.servers import (
     ServerProcess,
     connected,
@@ -26,24 +22,8 @@ from tests.service.servers import (
 KEY = "an-operator-key-for-tests"
 
 
-@pytest.fixture
-def certificate(tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
-    builder = x509.CertificateBuilder(
-        name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1)
-    )
-    addresses = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
-    signed = builder.add_extension(addresses, False).sign(key, hashes.SHA256())
-    pem, files = serialization.Encoding.PEM, (tmp_path / "chain.pem", tmp_path / "key.pem")
-    files[0].write_bytes(signed.public_bytes(pem))
-    files[1].write_bytes(
-        key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return files
-
-
-def test_tls_serves_those_who_speak_it(tmp_path, certificate):
+def test_tls_serves_those_who_speak_it(tmp_path):
+    certificate = certificate_in(tmp_path)
     with connected(
         tmp_path / "store", tls_certificate=certificate[0], tls_key=certificate[1]
     ) as plain:

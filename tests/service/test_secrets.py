@@ -96,7 +96,7 @@ def completions(game, verb):
 
 def previewed(game, asked):
     try:
-        return game.preview(asked, with_odds=True)
+        return game.preview(asked, include_odds=True)
     except ServiceError as error:
         return error.code, str(error)
 
@@ -105,7 +105,7 @@ def history(game):
     updates = list(game.watch(1, catch_up_only=True))
     for update in updates:
         update.record.ClearField("hash")
-        update.record.ClearField("time")
+        update.record.ClearField("create_time")
     return [*updates, *decode_replay(game.export_replay()).records]
 
 

@@ -69,6 +69,25 @@ def test_racing_appends_have_one_winner_and_do_not_harm_their_neighbours(with_st
     with_store(race)
 
 
+@pytest.mark.parametrize("stale", ["", "c"])
+def test_appends_to_many_games_at_once_each_reach_their_own(with_store, stale):
+    async def append_to_all(store):
+        for name in "bcd":
+            await store.create(row(name), [record(1)], [])
+        appends = [
+            store.append(name, [record(n), record(n + 1)], Progress(3 + (name == stale), "playing"))
+            for n, name in enumerate("abcd", 2)
+        ]
+        outcomes = await asyncio.gather(*appends, return_exceptions=True)
+        for n, (name, outcome) in enumerate(zip("abcd", outcomes, strict=True), 2):
+            expected = [] if name == stale else [record(n), record(n + 1)]
+            assert isinstance(outcome, ConflictError) == (name == stale)
+            assert await store.records(name, 1, 9) == expected
+            assert (await store.game(name)).progress.version == 1 + len(expected)
+
+    with_store(append_to_all)
+
+
 def test_a_conflict_writes_nothing(with_store):
     async def conflict(store):
         with pytest.raises(ConflictError):
@@ -121,6 +140,7 @@ def test_a_migration_is_applied_once_and_an_older_release_then_refuses_the_store
     with_store, monkeypatch
 ):
     with_store(lambda store: store.game("a"))
+    known = len(migrations.MIGRATIONS)
     with monkeypatch.context() as newer:
         newer.setattr(
             migrations,
@@ -129,5 +149,5 @@ def test_a_migration_is_applied_once_and_an_older_release_then_refuses_the_store
         )
         for _ in range(2):
             assert with_store(lambda store: store.records("a", 0, 1)) == [record(1)]
-    with pytest.raises(StoreError, match="schema 2; this release knows 1"):
+    with pytest.raises(StoreError, match=f"schema {known + 1}; this release knows {known}"):
         with_store(lambda store: store.game("a"))

@@ -87,10 +87,11 @@ class Timeline:
             raise IndexError(f"there is no version {version}")
         missing, base = [], version
         while base and base != self._latest and base not in self._snapshots:
-            if self._recall and (recalled := self._recall(base)):
-                self._snapshots[base] = recalled
+            record = self._records[base - 1]
+            if self._recall and record.parent != self._latest and (found := self._recall(base)):
+                self._snapshots[base] = found
                 break
-            missing.append(record := self._records[base - 1])
+            missing.append(record)
             base = record.parent
         if base != self._latest:
             self._state = self._snapshots[base].copy() if base else State(viewer=self._viewer)

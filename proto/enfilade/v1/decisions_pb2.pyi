@@ -39,7 +39,7 @@ class Decision(_message.Message):
     TRIGGER_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     DEFAULT_COMMAND_FIELD_NUMBER: _builtins.int
-    DEADLINE_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
     AUTOMATIC_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never reused. A command names it, so that a stale command is refused."""
@@ -64,7 +64,7 @@ class Decision(_message.Message):
         """Always legal."""
 
     @_builtins.property
-    def deadline(self) -> _timestamp_pb2.Timestamp:
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
         """When the decision clock will give the default answer."""
 
     def __init__(
@@ -80,12 +80,12 @@ class Decision(_message.Message):
         trigger: _events_pb2.Trigger | None = ...,
         options: _abc.Iterable[Global___Option] | None = ...,
         default_command: Global___Command | None = ...,
-        deadline: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
         automatic: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "default_command", b"default_command", "trigger", b"trigger"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["default_command", b"default_command", "expire_time", b"expire_time", "trigger", b"trigger"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic", b"automatic", "deadline", b"deadline", "default_command", b"default_command", "id", b"id", "kind", b"kind", "options", b"options", "prompt", b"prompt", "rule", b"rule", "seat", b"seat", "side", b"side", "subject", b"subject", "trigger", b"trigger"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["automatic", b"automatic", "default_command", b"default_command", "expire_time", b"expire_time", "id", b"id", "kind", b"kind", "options", b"options", "prompt", b"prompt", "rule", b"rule", "seat", b"seat", "side", b"side", "subject", b"subject", "trigger", b"trigger"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

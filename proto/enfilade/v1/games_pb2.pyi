@@ -352,7 +352,7 @@ class Record(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     HASH_FIELD_NUMBER: _builtins.int
-    TIME_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     kind: _builtins.str
     """"create", "join", "start", "command", "return", "resync", "correction", "concede", "ruling",
@@ -375,7 +375,7 @@ class Record(_message.Message):
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Event]: ...
     @_builtins.property
-    def time(self) -> _timestamp_pb2.Timestamp: ...
+    def create_time(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
         self,
         *,
@@ -390,11 +390,11 @@ class Record(_message.Message):
         reason: _builtins.str = ...,
         description: _builtins.str = ...,
         hash: _builtins.bytes = ...,
-        time: _timestamp_pb2.Timestamp | None = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "description", b"description", "events", b"events", "hash", b"hash", "kind", b"kind", "parent", b"parent", "reason", b"reason", "seat", b"seat", "time", b"time", "topic", b"topic", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "create_time", b"create_time", "description", b"description", "events", b"events", "hash", b"hash", "kind", b"kind", "parent", b"parent", "reason", b"reason", "seat", b"seat", "topic", b"topic", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

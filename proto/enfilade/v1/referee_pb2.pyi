@@ -9,6 +9,8 @@ an operator key, creating, forking, importing, listing and deleting games also n
 "code" and, if a rule refused the call, its "rule".
 
 A request_id makes a call safe to retry: a repeat changes nothing and gets the first reply.
+
+Only ListGames is paged. The other lists are small, and will always come whole.
 """
 
 from collections import abc as _abc
@@ -598,11 +600,11 @@ class PreviewCommandRequest(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     DECISION_ID_FIELD_NUMBER: _builtins.int
     COMMAND_FIELD_NUMBER: _builtins.int
-    WITH_ODDS_FIELD_NUMBER: _builtins.int
+    INCLUDE_ODDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     decision_id: _builtins.int
     """Optional here."""
-    with_odds: _builtins.bool
+    include_odds: _builtins.bool
     """Whether to work out the odds too, which can take a second or two."""
     @_builtins.property
     def command(self) -> _decisions_pb2.Command: ...
@@ -612,11 +614,11 @@ class PreviewCommandRequest(_message.Message):
         game_id: _builtins.str = ...,
         decision_id: _builtins.int = ...,
         command: _decisions_pb2.Command | None = ...,
-        with_odds: _builtins.bool = ...,
+        include_odds: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "decision_id", b"decision_id", "game_id", b"game_id", "with_odds", b"with_odds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "decision_id", b"decision_id", "game_id", b"game_id", "include_odds", b"include_odds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

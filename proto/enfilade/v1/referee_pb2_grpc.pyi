@@ -9,6 +9,8 @@ an operator key, creating, forking, importing, listing and deleting games also n
 "code" and, if a rule refused the call, its "rule".
 
 A request_id makes a call safe to retry: a repeat changes nothing and gets the first reply.
+
+Only ListGames is paged. The other lists are small, and will always come whole.
 """
 
 from collections import abc as _abc

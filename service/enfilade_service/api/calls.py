@@ -16,7 +16,7 @@ from enfilade_service.hosting.host import Host
 from enfilade_service.hosting.hosted import Hosted, Request
 from enfilade_service.hosting.tokens import REFEREE_HOLDER, SPECTATOR_HOLDER, digest_of
 from enfilade_service.store import Access
-from enfilade_service.wire.games import record_message
+from enfilade_service.wire.games import fill_record
 
 MOST_LABELS = 32
 LONGEST_TEXT = 200
@@ -66,6 +66,7 @@ class Call:
         ends_game: bool = False,
     ) -> games_pb2.Change:
         """`allowed` names who may make the change: "seat", "referee" or both."""
+        await self.host.wait_for_wave()
         access = await self.access(request.game_id)
         holder = access.holder
         role = holder if holder in (REFEREE_HOLDER, SPECTATOR_HOLDER) else "seat"
@@ -76,10 +77,11 @@ class Call:
             last = versions[-1] if versions else hosted.game.version
             self.logged["version"] = last
             state = hosted.game.view(hosted.viewer(holder), last)
-            return games_pb2.Change(
-                receipt=games_pb2.Receipt(version=last, hash=hosted.stored[last - 1].hash),
-                records=[record_message(hosted, version, state) for version in versions],
-            )
+            change = games_pb2.Change()
+            change.receipt.version, change.receipt.hash = last, hosted.log.seal(last).hash
+            for version in versions:
+                fill_record(hosted, version, state, change.records.add())
+            return change
 
         keyed = Request(
             holder, text(request.request_id, "request_id"), fingerprint(request), ends_game

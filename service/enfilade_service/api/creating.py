@@ -18,8 +18,17 @@ from enfilade_replays.replay import secret_of
 from enfilade_service.api.calls import Call, checked_version, fingerprint, labels, text
 from enfilade_service.hosting import tokens
 from enfilade_service.hosting.autoplay import has_immediate_move, progress_of
-from enfilade_service.hosting.hosted import Hosted, Request, now_ms
-from enfilade_service.store import Access, ConflictError, Credential, GameInfo, GameRow, Progress
+from enfilade_service.hosting.hosted import Hosted, Request, now_ms, read_records
+from enfilade_service.store import (
+    Access,
+    ConflictError,
+    Credential,
+    GameInfo,
+    GameRow,
+    Progress,
+    Snapshot,
+    Store,
+)
 from enfilade_service.wire.games import game_message
 
 _CLOCK_MS = range(1000, 366 * 24 * 3600 * 1000)
@@ -47,7 +56,8 @@ async def fork_game(call: Call, request: rpc.ForkGameRequest) -> pb.NewGame:
         async with call.host.open(access) as hosted:
             if not hosted.is_open_to(access.holder):
                 raise Refusal("forbidden", "Until a game is over, only its referee may fork it.")
-            stored = hosted.stored[: checked_version(hosted, request.version)]
+            version = checked_version(hosted, request.version)
+            stored = await read_records(call.host.store, hosted.id, 0, version)
             info = {"title": hosted.info.title, "players": hosted.info.players | hosted.joined}
             return _Draft(hosted.game.secret, stored, info)
 
@@ -133,14 +143,16 @@ async def _establish(
     store, request_id = call.host.store, tokens.unguessable(text(request.request_id, "request_id"))
     game_id = call.logged["game"] = tokens.game_id_for(request_id)
     while (row := await store.game(game_id)) is None:
-        hosted, row = await asyncio.to_thread(_host, game_id, request, signature, await draft())
+        hosted, row, stored, snapshot = await asyncio.to_thread(
+            _host, store, game_id, request, signature, await draft()
+        )
         keys = _keys(row.info, request_id)
         credentials = [
             Credential(tokens.digest_of(key), holder, "invitation" if invited else "token")
             for holder, key, invited in keys
         ]
         try:
-            hosted.serial = await store.create(row, hosted.stored, credentials)
+            hosted.serial = await store.create(row, stored, credentials, snapshot)
         except ConflictError:
             continue
         call.host.games.setdefault(game_id, hosted)
@@ -159,7 +171,9 @@ async def _establish(
     return reply
 
 
-def _host(game_id: str, request: Any, signature: bytes, draft: _Draft) -> tuple[Hosted, GameRow]:
+def _host(
+    store: Store, game_id: str, request: Any, signature: bytes, draft: _Draft
+) -> tuple[Hosted, GameRow, list[StoredRecord], Snapshot | None]:
     replay = Replay(draft.stored[:1], draft.secret)
     seats = {seat: side.id for side in replay.state().sides.values() for seat in side.seats}
     bots = _by_seat(request.bots, list(seats))
@@ -179,14 +193,14 @@ def _host(game_id: str, request: Any, signature: bytes, draft: _Draft) -> tuple[
     # Another game's request ids mean nothing here.
     stored = [StoredRecord(entry.body, entry.hash, _time_of(entry)) for entry in draft.stored]
     row = GameRow(game_id, draft.secret, info, Progress(len(stored), "waiting"))
-    hosted = Hosted(row, stored)
+    hosted = Hosted(store, row, stored)
     try:
         if not (
             hosted.game.started or hosted.game.result or (hosted.is_match and hosted.human_seats)
         ):
             hosted.game.start()
-            hosted.seal_new(Request(""))
-        return hosted, row._replace(progress=progress_of(hosted))
+            stored += hosted.seal_new(Request(""))
+        return hosted, row._replace(progress=progress_of(hosted)), stored, hosted.snapshot_if_due()
     except Refusal:
         raise
     except Exception as error:

@@ -10,7 +10,7 @@ import msgspec
 from enfilade.v1 import decisions_pb2, games_pb2, table_pb2
 from enfilade.v1 import referee_pb2 as rpc
 from enfilade.v1.decisions_pb2 import StandingOrder
-from enfilade_engine import REFEREE, Refusal, open_game
+from enfilade_engine import REFEREE, Refusal
 from enfilade_engine.kernel import suggestion
 from enfilade_engine.kernel.vocabulary import PieceRole
 from enfilade_engine.odds import Effort, odds_of
@@ -58,7 +58,7 @@ async def get_decision(call: Call, request: rpc.GetDecisionRequest) -> decisions
             message = decisions_pb2.Decision(side=decision.side, seat=decision.seat)
         message.id = hosted.game.decision_id
         if deadline := hosted.deadline_ms:
-            message.deadline.FromMilliseconds(deadline)
+            message.expire_time.FromMilliseconds(deadline)
         return message
 
 
@@ -71,10 +71,10 @@ async def preview_command(call: Call, request: rpc.PreviewCommandRequest) -> dec
             raise Refusal("not-your-turn", f"The game is waiting for {decision.seat}.")
         command = command_from(request.command)
         message = preview_message(decision.preview(command))
-        if not (request.with_odds and message.legal):
+        if not (request.include_odds and message.legal):
             return message
         # The game may be played on while another thread reckons, so that thread gets its own.
-        twin = open_game(hosted.game.secret, hosted.game.records)
+        twin = hosted.twin()
     with rule_failures(access.game_id):
         if odds := await asyncio.wrap_future(
             _RECKONER.submit(odds_of, twin, command, _ODDS_EFFORT)

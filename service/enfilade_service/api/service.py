@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import structlog
@@ -34,12 +35,11 @@ class Service:
     def __init__(self, host: Host) -> None:
         self.host, self.throttle = host, Throttle(host.settings.limits)
         self.metrics = registry = CollectorRegistry()
-        self._calls = Counter(
-            "enfilade_calls", "Calls ended", ["method", "code"], registry=registry
+        calls = Counter("enfilade_calls", "Calls ended", ["method", "code"], registry=registry)
+        seconds = Histogram(
+            "enfilade_call_duration_seconds", "Call durations", ["method"], registry=registry
         )
-        self._seconds = Histogram(
-            "enfilade_call_seconds", "Call durations", ["method"], registry=registry
-        )
+        self._calls, self._seconds = cache(calls.labels), cache(seconds.labels)
         in_memory = Gauge("enfilade_games_in_memory", "Games loaded", registry=registry)
         in_memory.set_function(lambda: len(host.games))
         streaming = Gauge("enfilade_open_streams", "Streams open", registry=registry)
@@ -64,8 +64,8 @@ class Service:
             raise
         finally:
             seconds = time.perf_counter() - began
-            self._calls.labels(method, code).inc()
-            self._seconds.labels(method).observe(seconds)
+            self._calls(method, code).inc()
+            self._seconds(method).observe(seconds)
             log.info(
                 "call",
                 method=method,

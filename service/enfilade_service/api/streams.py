@@ -10,7 +10,7 @@ from enfilade_engine import Refusal, State
 from enfilade_engine.kernel.fold import fold
 from enfilade_replays import Replay, encode_replay
 from enfilade_service.api.calls import Call, checked_version
-from enfilade_service.hosting.hosted import Hosted
+from enfilade_service.hosting.hosted import Hosted, read_records
 from enfilade_service.hosting.tokens import digest_of
 from enfilade_service.wire.games import state_message, update_message
 
@@ -68,7 +68,8 @@ async def export_replay(
     access = await call.access(request.game_id)
     with call.throttle.stream(digest_of(call.token)):
         async with call.host.open(access) as hosted:
-            replay = Replay(list(hosted.stored), hosted.game.secret)
+            stored = await read_records(call.host.store, hosted.id, 0, hosted.game.version)
+            replay = Replay(stored, hosted.game.secret)
             viewer = None if hosted.is_open_to(access.holder) else hosted.viewer(access.holder)
         data = await asyncio.to_thread(
             lambda: encode_replay(replay if viewer is None else replay.seen_by(viewer))

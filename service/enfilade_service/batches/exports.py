@@ -77,8 +77,8 @@ def _figures_json(findings: Report | Comparison) -> dict[str, object]:
 def _report_json(report: Report) -> dict[str, object]:
     batch = report.batch
     return {
-        "games": len(report.records),
-        "commands": sum(record.commands for record in report.records),
+        "games": len(report.games),
+        "commands": sum(record.commands for record in report.games),
         "wins": report.wins,
         "draws": report.draws,
         "ruleset": batch.scenario.ruleset,
@@ -90,8 +90,8 @@ def _report_json(report: Report) -> dict[str, object]:
         "endings": report.endings,
         "losses": [asdict(losses) | {"lost": losses.lost._asdict()} for losses in report.losses],
         "failures": [
-            {"game": r.number, "seed": r.seed, **r.failure._asdict()}
-            for r in report.records
+            {"game": r.number, "seed": r.seed, **asdict(r.failure)}
+            for r in report.games
             if r.failure
         ],
     }
@@ -128,7 +128,7 @@ def write_games_csv(findings: Report | Comparison, path: Path) -> None:
             *(None if game.failure else game.lost(unit) for unit in units),
         )
         for arm, report in zip(ARMS, reports, strict=False)
-        for game in report.records
+        for game in report.games
     )
     _write(path, header, rows)
 

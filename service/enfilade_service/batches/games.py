@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from traceback import format_exception
-from typing import NamedTuple
 
 from enfilade_engine import (
     Bot,
@@ -28,10 +27,11 @@ class Batch:
     """Games are numbered from 1. The first has `seed`, and each later one adds 1 to it."""
 
     scenario: Scenario
+    _: KW_ONLY
     games: int = 1
     seed: int = 1
     bots: Sequence[str | Bot] = ("random",)
-    """One for each side, or one for all: names as `load_bot` takes them, or functions."""
+    """One for each side, or one for all: names as `--bots` takes them, or functions."""
     only: int | None = None
     """The number of one game to play alone."""
 
@@ -40,7 +40,7 @@ class Batch:
             raise Refusal(
                 "wrong-count", f"Name one bot, or one for each of {', '.join(self.sides)}."
             )
-        self.players()
+        players_of(self)
 
     @property
     def sides(self) -> list[str]:
@@ -50,15 +50,17 @@ class Batch:
     def numbers(self) -> Sequence[int]:
         return range(1, self.games + 1) if self.only is None else [self.only]
 
-    def players(self) -> dict[str, Bot]:
-        bots = [load_bot(bot) if isinstance(bot, str) else bot for bot in self.bots]
-        return {side: bots[index % len(bots)] for index, side in enumerate(self.sides)}
-
     def seed_of(self, number: int) -> int:
         return self.seed + number - 1
 
 
-class Loss(NamedTuple):
+def players_of(batch: Batch) -> dict[str, Bot]:
+    bots = [load_bot(bot) if isinstance(bot, str) else bot for bot in batch.bots]
+    return {side: bots[index % len(bots)] for index, side in enumerate(batch.sides)}
+
+
+@dataclass(frozen=True)
+class Loss:
     side: str
     unit: str
     name: str
@@ -67,13 +69,14 @@ class Loss(NamedTuple):
     """How many of its pieces were out of play at the end, by cause."""
 
 
-class Failure(NamedTuple):
+@dataclass(frozen=True)
+class Failure:
     message: str
     traceback: str = ""
 
 
 @dataclass(frozen=True)
-class GameRecord:
+class GameSummary:
     """What is kept of a game. One that failed has its `failure`, and no result."""
 
     number: int
@@ -94,23 +97,23 @@ class GameRecord:
 
 
 def recreate_game(batch: Batch, number: int) -> Game:
-    return play_out(new_game(batch.scenario, batch.seed_of(number)), batch.players())
+    return play_out(new_game(batch.scenario, batch.seed_of(number)), players_of(batch))
 
 
-def play_game(batch: Batch, number: int, keep_replay: bool, revision: int) -> GameRecord:
+def play_game(batch: Batch, number: int, keep_replay: bool, revision: int) -> GameSummary:
     """`revision` is the caller's, which a worker on another machine might not share."""
     seed, ruleset = batch.seed_of(number), get_ruleset(batch.scenario.ruleset)
     if ruleset.revision != revision:
         raise RuntimeError(f"a worker has revision {ruleset.revision} of the rules, not {revision}")
     game = Game.create(ruleset, batch.scenario, secret_from_seed(seed))
-    failure = _play(game, batch.players())
+    failure = _play(game, players_of(batch))
     commands = sum(record.kind == "command" for record in game.records)
     replay = encode_replay(Replay.of(game)) if keep_replay or failure else b""
     if failure:
-        return GameRecord(number, seed, commands, failure=failure, replay=replay)
+        return GameSummary(number, seed, commands, failure=failure, replay=replay)
     state, result = game.state, game.result
     assert result
-    return GameRecord(
+    return GameSummary(
         number,
         seed,
         commands,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from enfilade_engine import Refusal
-from enfilade_service.batches.games import Batch, GameRecord, Loss
+from enfilade_service.batches.games import Batch, GameSummary, Loss
 from enfilade_service.batches.statistics import Figure, mean, rate, rate_difference
 
 
@@ -23,7 +23,7 @@ class UnitLosses:
 @dataclass(frozen=True)
 class Report:
     batch: Batch
-    records: Sequence[GameRecord]
+    games: Sequence[GameSummary]
     wins: list[int]
     """In the order of the scenario's sides, like `win_rates`."""
     draws: int
@@ -35,12 +35,12 @@ class Report:
     losses: list[UnitLosses]
 
     @property
-    def finished(self) -> list[GameRecord]:
-        return [record for record in self.records if not record.failure]
+    def finished(self) -> list[GameSummary]:
+        return [game for game in self.games if not game.failure]
 
     @property
-    def failed(self) -> list[GameRecord]:
-        return [record for record in self.records if record.failure]
+    def failed(self) -> list[GameSummary]:
+        return [game for game in self.games if game.failure]
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Comparison:
     """By unit, for those that are in both."""
 
 
-def summarise(batch: Batch, records: Sequence[GameRecord]) -> Report:
-    games = [record for record in records if not record.failure]
+def summarise(batch: Batch, played: Sequence[GameSummary]) -> Report:
+    games = [game for game in played if not game.failure]
     won = [[side in game.winners for game in games] for side in batch.sides]
     drawn = [not game.winners for game in games]
     by_unit: dict[str, list[Loss]] = {}
@@ -68,7 +68,7 @@ def summarise(batch: Batch, records: Sequence[GameRecord]) -> Report:
     losses = [_unit_losses(seen, len(games)) for seen in by_unit.values()]
     return Report(
         batch,
-        records,
+        played,
         wins=[sum(results) for results in won],
         draws=sum(drawn),
         win_rates=[rate(results) for results in won],

@@ -1,19 +1,22 @@
 """Sharing a batch's games out among processes or a cluster's workers."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from itertools import islice
 from multiprocessing import get_context
 from typing import NamedTuple
 
 from enfilade_engine import Refusal, get_ruleset
-from enfilade_service.batches.games import Batch, Failure, GameRecord, play_game
+from enfilade_service.batches.games import Batch, Failure, GameSummary, play_game
 
 _CONNECT_SECONDS = 10
+_SECONDS_A_SHARE = 0.25
 _QUEUED_ON_A_CLUSTER = 2000
 
 
@@ -24,16 +27,18 @@ class _Task(NamedTuple):
     keep_replay: bool
     revision: int
 
-    def failed(self, error: BaseException) -> GameRecord:
+    def failed(self, error: BaseException) -> GameSummary:
         failure = Failure(f"Its worker failed: {type(error).__name__}: {error}")
-        return GameRecord(self.number, self.batch.seed_of(self.number), failure=failure)
+        return GameSummary(self.number, self.batch.seed_of(self.number), failure=failure)
 
 
-_Finished = Generator[tuple[_Task, GameRecord], None, None]
+_Finished = Generator[tuple[_Task, GameSummary], None, None]
 
 
-def run_batch(batch: Batch, *, workers: int | None = None, scheduler: str = "") -> list[GameRecord]:
-    """Plays every game, on all cores unless told otherwise. The records come in order."""
+def run_batch(
+    batch: Batch, *, workers: int | None = None, scheduler: str = ""
+) -> list[GameSummary]:
+    """Plays every game, on all cores unless told otherwise. The games come in order."""
     return run_batches([batch], workers=workers, scheduler=scheduler)[0]
 
 
@@ -43,9 +48,9 @@ def run_batches(
     workers: int | None = None,
     scheduler: str = "",
     with_replays: bool = False,
-    on_game: Callable[[int, GameRecord], object] | None = None,
-) -> list[list[GameRecord]]:
-    """`on_game` is told each batch's index and record as games finish, in no fixed order.
+    on_game: Callable[[int, GameSummary], object] | None = None,
+) -> list[list[GameSummary]]:
+    """`on_game` is told each batch's index and summary as games finish, in no fixed order.
 
     Only it is given the replays of games that ended well, which would otherwise fill the memory.
     """
@@ -54,7 +59,7 @@ def run_batches(
         for which, batch in enumerate(batches)
         for number in batch.numbers
     ]
-    records: list[list[GameRecord]] = [[] for _ in batches]
+    summaries: list[list[GameSummary]] = [[] for _ in batches]
     processes = min(workers or _cores(), len(tasks))
     finished = (
         _on_a_cluster(tasks, scheduler)
@@ -64,45 +69,65 @@ def run_batches(
         else _here(tasks)
     )
     with closing(finished):
-        for task, record in finished:
+        for task, summary in finished:
             if on_game:
-                on_game(task.which, record)
-            records[task.which].append(record if record.failure else replace(record, replay=b""))
-    return [sorted(played, key=lambda record: record.number) for played in records]
+                on_game(task.which, summary)
+            summaries[task.which].append(
+                summary if summary.failure else replace(summary, replay=b"")
+            )
+    return [sorted(played, key=lambda summary: summary.number) for played in summaries]
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _play(task: _Task) -> GameRecord:
-    return play_game(task.batch, task.number, task.keep_replay, task.revision)
+def _play(tasks: Sequence[_Task]) -> list[GameSummary]:
+    return [play_game(task.batch, task.number, task.keep_replay, task.revision) for task in tasks]
 
 
 def _here(tasks: Iterable[_Task]) -> _Finished:
-    return ((task, _play(task)) for task in tasks)
+    return ((task, _play([task])[0]) for task in tasks)
+
+
+class _Shares:
+    """How many games to hand a process at once: enough to make the handing over cheap, and fewer
+    towards the end, so that all finish together.
+    """
+
+    def __init__(self, processes: int) -> None:
+        self._processes, self._began, self.played = processes, time.monotonic(), 0
+
+    def size(self, waiting: int) -> int:
+        seconds_spent = (time.monotonic() - self._began) * self._processes
+        by_time = int(_SECONDS_A_SHARE * self.played / seconds_spent) if self.played else 1
+        return max(1, min(by_time, waiting // (4 * self._processes)))
 
 
 def _in_processes(tasks: Iterable[_Task], processes: int) -> _Finished:
     """A process that dies takes its whole pool down, so those games are each tried again alone."""
-    waiting = deque(tasks)
+    waiting, shares = deque(tasks), _Shares(processes)
     while waiting:
-        suspects = []
+        suspects: deque[_Task] = deque()
         with _pool(processes) as pool:
-            for task, future in _finishing(pool, waiting, 2 * processes):
+            for share, future in _finishing(pool, waiting, 2 * processes, shares.size):
                 if isinstance(future.exception(), BrokenProcessPool):
-                    suspects.append(task)
+                    suspects += share
                 else:
-                    yield task, _record(task, future)
-        for task in suspects:
+                    shares.played += len(share)
+                    yield from _summaries(share, future)
+        while suspects:
             with _pool(1) as pool:
-                yield task, _record(task, pool.submit(_play, task))
+                for share, future in _finishing(pool, suspects, 1):
+                    yield from _summaries(share, future)
 
 
 @contextmanager
 def _pool(processes: int) -> Iterator[Executor]:
-    # Forking is unsafe once gRPC or a progress bar has started a thread.
-    pool = ProcessPoolExecutor(processes, get_context("spawn"))
+    # A fork starts with everything loaded, but is unsafe once anything has started a thread.
+    threads = "/proc/self/task"
+    is_alone = os.path.isdir(threads) and len(os.listdir(threads)) == 1
+    pool = ProcessPoolExecutor(processes, get_context("fork" if is_alone else "spawn"))
     try:
         yield pool
     finally:
@@ -125,22 +150,26 @@ def _on_a_cluster(tasks: Iterable[_Task], scheduler: str) -> _Finished:
             "no-scheduler", f"Cannot reach a Dask scheduler at {scheduler}: {error}"
         ) from None
     with closing(client):
-        for task, future in _finishing(
-            client.get_executor(pure=False), deque(tasks), _QUEUED_ON_A_CLUSTER
-        ):
-            yield task, _record(task, future)
+        executor = client.get_executor(pure=False)
+        for share, future in _finishing(executor, deque(tasks), _QUEUED_ON_A_CLUSTER):
+            yield from _summaries(share, future)
 
 
 def _finishing(
-    executor: Executor, waiting: deque[_Task], most_queued: int
-) -> Iterator[tuple[_Task, Future[GameRecord]]]:
+    executor: Executor,
+    waiting: deque[_Task],
+    most_queued: int,
+    share_size: Callable[[int], int] = lambda waiting: 1,
+) -> Iterator[tuple[list[_Task], Future[list[GameSummary]]]]:
     """Takes tasks from `waiting` until there are none, or the executor will take no more."""
-    running: dict[Future[GameRecord], _Task] = {}
+    running: dict[Future[list[GameSummary]], list[_Task]] = {}
     while True:
         try:
             while waiting and len(running) < most_queued:
-                running[executor.submit(_play, waiting[0])] = waiting[0]
-                waiting.popleft()
+                share = list(islice(waiting, share_size(len(waiting))))
+                running[executor.submit(_play, share)] = share
+                for _ in share:
+                    waiting.popleft()
         except BrokenProcessPool:
             most_queued = 0
         if not running:
@@ -149,8 +178,9 @@ def _finishing(
             yield running.pop(future), future
 
 
-def _record(task: _Task, future: Future[GameRecord]) -> GameRecord:
+def _summaries(share: list[_Task], future: Future[list[GameSummary]]) -> _Finished:
     try:
-        return future.result()
+        summaries = future.result()
     except Exception as error:
-        return task.failed(error)
+        summaries = [task.failed(error) for task in share]
+    yield from zip(share, summaries, strict=True)

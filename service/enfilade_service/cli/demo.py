@@ -27,7 +27,9 @@ def demo(
     seed: Annotated[
         int, typer.Option(help="Fixes the dice and the players' choices.", min=0, max=2**62)
     ] = 7,
-    out: Annotated[Path, typer.Option(help="Where to save the replay.")] = Path("demo.msgpack"),
+    out: Annotated[Path, typer.Option("--out", "-o", help="Where to save the replay.")] = Path(
+        "demo.msgpack"
+    ),
 ) -> None:
     """Play a battle over gRPC, with an undo and a restart, then export and verify its replay."""
     bot = random_remote_bot(seed)
@@ -37,11 +39,11 @@ def demo(
             created = client.create_game(_SCENARIO, seed=seed, bots={"blue": "random"})
             say(f"== Created '{created.game.title}'. This client plays Red; the server plays Blue.")
             red = client.game(created.game.id, created.tokens["red"])
-            version = _tell_until(red, play_seat(red, bot, 1), turn=2)
+            version = _tell_until(red, play_seat(red, bot, after_version=1), turn=2)
             red.submit((decision := red.decision()).id, decision.default_command)
             say("== Red makes a move, thinks better of it, and undoes it.")
             red.undo()
-            version = _tell_until(red, play_seat(red, bot, version), turn=3)
+            version = _tell_until(red, play_seat(red, bot, after_version=version), turn=3)
             before = red.state()
         say(f"== Stopped the server at version {before.version}.")
         with _server(store) as client:
@@ -49,7 +51,7 @@ def demo(
             _report(
                 red.state() == before, "The game is exactly as it was.", "The game has changed."
             )
-            _tell_until(red, play_seat(red, bot, version), turn=None)
+            _tell_until(red, play_seat(red, bot, after_version=version), turn=None)
             replay = decode_replay(red.export_replay())
     write_replay(replay, out)
     fault = verify(replay)

@@ -53,12 +53,12 @@ def play(
     join: Annotated[
         str, typer.Option(help="A ticket, or a browser's seat link, to play from.")
     ] = "",
-    name: Annotated[str, typer.Option(help="Your name, in a match.")] = "",
+    player: Annotated[str, typer.Option(help="Your name, in a match.")] = "",
     clock: Annotated[
         int | None, typer.Option(help="Seconds for each decision.", min=1, max=10**8)
     ] = None,
     tls: Annotated[bool, typer.Option("--tls", help="The server uses TLS.")] = False,
-    authority: Annotated[
+    tls_authority: Annotated[
         Path | None, typer.Option(help="A PEM certificate to trust. Implies --tls.")
     ] = None,
     operator_key: Annotated[
@@ -70,21 +70,25 @@ def play(
         raise Refusal("missing-argument", "Give either a scenario or --join. See `scenario list`.")
     if (join or invite) and not server:
         raise Refusal("missing-argument", "--join and --invite need a --server.")
+    if (tls or tls_authority) and not server:
+        raise Refusal("missing-argument", "--tls and --tls-authority need a --server.")
     is_saved = scenario.endswith(_SAVED)
     if (is_saved or join) and (invite or clock or seed is not None):
         raise Refusal("not-offered", "--invite, --clock and --seed are only for a new game.")
     trust = (
-        grpc.ssl_channel_credentials(authority.read_bytes() if authority else None)
-        if tls or authority
+        grpc.ssl_channel_credentials(tls_authority.read_bytes() if tls_authority else None)
+        if tls or tls_authority
         else None
     )
+    secure = ["--tls-authority", str(tls_authority)] if tls_authority else ["--tls"] * tls
+    way_in = ["--server", server, *secure]
     with (
         Client(server, operator_key=operator_key, credentials=trust)
         if server
         else _own_server() as client
     ):
         if join:
-            games = _joined(client, join, name)
+            games = _joined(client, join, player)
             keeper = games[0]
         else:
             seating = _Seating(seat or [], bot, hot_seat)
@@ -92,12 +96,12 @@ def play(
                 created = _resumed(client, Path(scenario), seating)
             else:
                 created = _created(client, scenario, seating, seed, invite, clock)
-            games = _seated(client, created, seating, name, server)
+            games = _seated(client, created, seating, player, way_in)
             keeper = client.game(created.game.id, created.tokens.get("referee", games[0].token))
         usual = save or Path(scenario if is_saved else f"enfilade-{keeper.id[:8]}{_SAVED}")
         if server:
             ticket = urlencode({"game": keeper.id, "token": [game.token for game in games]}, True)
-            say(f"To come back to this game: {_join_command(server, ticket)}")
+            say(f"To come back to this game: {_join_command(way_in, ticket)}")
         saver = _Saver(keeper, usual)
         # A game of our own lives nowhere else, so find out now if it cannot be kept.
         if keeps := bool(save or not server):
@@ -180,14 +184,14 @@ def _resumed(client: Client, file: Path, seating: _Seating) -> NewGame:
 
 
 def _seated(
-    client: Client, created: NewGame, seating: _Seating, name: str, server: str
+    client: Client, created: NewGame, seating: _Seating, name: str, way_in: list[str]
 ) -> list[RemoteGame]:
     game_id, invitations = created.game.id, created.invitations
     if not invitations:
         return [client.game(game_id, created.tokens[seat]) for seat in seating.mine]
     for seat in sorted(set(invitations) - set(seating.mine)):
         ticket = urlencode({"game": game_id, "invitation": invitations[seat]})
-        say(f"Send this to whoever plays {seat}: {_join_command(server, ticket)}")
+        say(f"Send this to whoever plays {seat}: {_join_command(way_in, ticket)}")
     return [client.claim_seat(game_id, invitations[seat], player=name) for seat in seating.mine]
 
 
@@ -202,8 +206,8 @@ def _joined(client: Client, ticket: str, name: str) -> list[RemoteGame]:
     return claimed + [client.game(game_id, token) for token in tokens]
 
 
-def _join_command(server: str, ticket: str) -> str:
-    return shlex.join(["enfilade", "play", "--server", server, "--join", ticket])
+def _join_command(way_in: list[str], ticket: str) -> str:
+    return shlex.join(["enfilade", "play", *way_in, "--join", ticket])
 
 
 class _Saver:

@@ -1,15 +1,12 @@
 """`enfilade replay verify` and `diff`."""
 
 import os
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from enfilade_replays import Finding, check_files, compare, junit_report
 from enfilade_replays.checking import games_by_rule
@@ -22,6 +19,7 @@ from enfilade_service.cli.common import (
     say,
     say_json,
 )
+from enfilade_service.cli.progress import progress_bar
 
 _FILES_WORTH_A_PROCESS = 4
 
@@ -45,10 +43,11 @@ def verify(
     checks = check_files(
         files, changes=changes, todays_book=todays_book, head=head, workers=workers
     )
-    quiet, console = not sys.stderr.isatty(), Console(stderr=True)
-    findings = list(
-        track(checks, "Verifying", len(files), console=console, transient=True, disable=quiet)
-    )
+    findings = []
+    with progress_bar("Verifying", len(files)) as advance:
+        for finding in checks:
+            findings.append(finding)
+            advance()
     checked = [finding for finding in findings if finding.was_checked]
     options.require_each_change_used(finding.unused_changes for finding in checked)
     counts = Counter(finding.status for finding in findings)

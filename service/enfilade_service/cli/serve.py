@@ -1,6 +1,7 @@
 """`enfilade serve`."""
 
 import asyncio
+import gc
 import signal
 from enum import StrEnum
 from pathlib import Path
@@ -12,6 +13,8 @@ import typer
 from enfilade_service.logs import configure_logs
 from enfilade_service.server import serving
 from enfilade_service.settings import DEFAULT_ADDRESS, DEFAULT_STORE, Limits, Settings
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 
 class LogFormat(StrEnum):
@@ -88,5 +91,8 @@ async def _serve(settings: Settings) -> None:
         if server.http_url:
             print(f"Play at {server.http_url}", flush=True)
         log.info("serving", address=server.address, metrics=server.metrics_address)
+        # What is loaded by now stays for good, and a call's garbage is freed by counting.
+        gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         await stop.wait()
         log.info("draining")

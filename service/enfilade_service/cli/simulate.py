@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from enfilade_engine import Refusal, Scenario
 from enfilade_replays import decode_replay, write_replay
@@ -15,7 +13,7 @@ from enfilade_service.batches import (
     Batch,
     Comparison,
     Figure,
-    GameRecord,
+    GameSummary,
     Report,
     compare,
     exports,
@@ -36,6 +34,7 @@ from enfilade_service.cli.common import (
     say_table,
     with_house_rules,
 )
+from enfilade_service.cli.progress import progress_bar
 
 _FAILED_GAMES = Path("failed-games")
 _MOST_FAILURES_TOLD = 10
@@ -69,7 +68,9 @@ def simulate(
     scheduler: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = "",
-    out: Annotated[Path | None, typer.Option(help="A folder to save the replays in.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="A folder to save the replays in.")
+    ] = None,
     csv: Annotated[Path | None, typer.Option(help="Save the figures as CSV.")] = None,
     games_csv: Annotated[Path | None, typer.Option(help="Save a row for each game.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Save a plot: .png, .svg or .pdf.")] = None,
@@ -77,7 +78,8 @@ def simulate(
 ) -> None:
     """Play seeded bot games, and report win rates, game length and losses."""
     plan = with_house_rules(read_scenario(scenario), house_rules)
-    batches = [Batch(plan, games, seed, [name.strip() for name in bots.split(",")], only=game)]
+    names = [name.strip() for name in bots.split(",")]
+    batches = [Batch(plan, games=games, seed=seed, bots=names, only=game)]
     if variant:
         batches.append(replace(batches[0], scenario=_variant_of(plan, variant, house_rules)))
         require_comparable(*batches)
@@ -129,23 +131,14 @@ def _require_writable(path: Path) -> None:
 def _play(
     batches: list[Batch], workers: int | None, scheduler: str, out: Path | None
 ) -> list[Report]:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        redirect_stdout=False,
-    ) as progress:
-        bar = progress.add_task("Playing", total=sum(len(batch.numbers) for batch in batches))
+    with progress_bar("Playing", sum(len(batch.numbers) for batch in batches)) as advance:
 
-        def keep(which: int, record: GameRecord) -> None:
+        def keep(which: int, record: GameSummary) -> None:
             if record.replay:
                 path = _replay_path(batches[which], which, record, out)
                 path.parent.mkdir(exist_ok=True)
                 write_replay(decode_replay(record.replay), path)
-            progress.advance(bar)
+            advance()
 
         played = run_batches(
             batches, workers=workers, scheduler=scheduler, with_replays=bool(out), on_game=keep
@@ -153,7 +146,7 @@ def _play(
     return [summarise(batch, records) for batch, records in zip(batches, played, strict=True)]
 
 
-def _replay_path(batch: Batch, which: int, record: GameRecord, out: Path | None) -> Path:
+def _replay_path(batch: Batch, which: int, record: GameSummary, out: Path | None) -> Path:
     name = f"{batch.scenario.ruleset}-{record.seed}{'-variant' * which}.msgpack"
     return (out or _FAILED_GAMES) / name
 
@@ -196,7 +189,7 @@ def _tell_failures(reports: list[Report], out: Path | None) -> None:
     failed = [
         (which, r, r.failure)
         for which, report in enumerate(reports)
-        for r in report.records
+        for r in report.games
         if r.failure
     ]
     complain(*failed[0][2].traceback.splitlines())

@@ -17,6 +17,7 @@ from enfilade_engine import Refusal
 from enfilade_replays import ReplayError
 from enfilade_service.hosting.autoplay import has_immediate_move, play_due_move, progress_of
 from enfilade_service.hosting.hosted import Hosted, Request, now_ms
+from enfilade_service.hosting.waves import Waves
 from enfilade_service.settings import Settings
 from enfilade_service.store import Access, ConflictError, Credential, Store, StoreError
 
@@ -47,6 +48,7 @@ class Host:
         self.store, self.settings = store, settings
         self.games: dict[str, Hosted] = {}
         self.closing = False
+        self._waves = Waves()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._watchers: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
         self._players: dict[str, asyncio.Task[None]] = {}
@@ -66,6 +68,11 @@ class Host:
                     if not isinstance(error, _EXPECTED):
                         self.games.pop(access.game_id, None)
                     raise
+
+    async def wait_for_wave(self) -> None:
+        """At once, unless other changes are in hand."""
+        if self._changes or self._waves:
+            await self._waves.join()
 
     async def change(
         self,
@@ -133,11 +140,7 @@ class Host:
     ) -> T:
         for _ in range(_RACES_TO_LOSE):
             async with self.open(access) as hosted:
-                if versions := hosted.answered.get((request.holder, request.id)):
-                    if hosted.stored[versions[0] - 1].meta["fingerprint"] != request.fingerprint:
-                        raise Refusal(
-                            "request-reused", "That request_id was used for another call."
-                        )
+                if versions := await hosted.answer_to(request):
                     return reply(hosted, versions)
                 with suppress(ConflictError):
                     return reply(hosted, await self._commit(hosted, request, act, swap))
@@ -157,7 +160,8 @@ class Host:
             act(hosted)
             if hosted.game.version > before or swap:
                 sealed = hosted.seal_new(request)
-                await self.store.append(hosted.id, sealed, progress_of(hosted), swap)
+                snapshot = hosted.snapshot_if_due()
+                await self.store.append(hosted.id, sealed, progress_of(hosted), swap, snapshot)
                 self.publish(hosted.id)
         except BaseException:
             if hosted.game.version > before or swap:
@@ -169,19 +173,10 @@ class Host:
 
     async def _load(self, access: Access) -> Hosted:
         hosted = self.games.get(access.game_id)
-        try:
-            if hosted is None or hosted.serial != access.serial:
-                row = await self.store.game(access.game_id)
-                stored = await self.store.records(row.id, 0, row.progress.version) if row else []
-                if row is None or not stored or row.serial != access.serial:
-                    raise Refusal("no-such-game", "The game has been deleted.")
-                hosted = self.games[row.id] = Hosted(row, stored)
-            elif hosted.game.version < access.version:
-                hosted.catch_up(
-                    await self.store.records(hosted.id, hosted.game.version, access.version)
-                )
-        except ReplayError as error:
-            raise StoreError("storage-damaged", f"The stored game is damaged. {error}") from None
+        if hosted is None or hosted.serial != access.serial:
+            hosted = self.games[access.game_id] = await Hosted.load(self.store, access)
+        elif hosted.game.version < access.version:
+            await hosted.catch_up(access.version)
         hosted.last_used = time.monotonic()
         return hosted
 

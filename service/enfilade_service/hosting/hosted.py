@@ -2,14 +2,24 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from enfilade_engine import REFEREE, SPECTATOR, Record, open_game
-from enfilade_engine.kernel.records import OUT_OF_TURN, line_to
-from enfilade_replays import Replay
+from enfilade_engine import REFEREE, SPECTATOR, Game, Refusal
+from enfilade_engine.kernel.fold import FoldError
+from enfilade_engine.kernel.records import OUT_OF_TURN, Timeline, line_to
 from enfilade_replays.chain import StoredRecord, seal
+from enfilade_service.hosting.log import Log, decode_all, deleted, page_start
+from enfilade_service.hosting.sharing import SharingGame
+from enfilade_service.hosting.snapshots import (
+    SNAPSHOT_EVERY,
+    STAMP,
+    Summary,
+    snapshot_of,
+    summary_in,
+)
 from enfilade_service.hosting.tokens import REFEREE_HOLDER
-from enfilade_service.store import GameRow
+from enfilade_service.store import Access, GameRow, Snapshot, Store, StoreError
 
 
 def now_ms() -> int:
@@ -33,28 +43,83 @@ class Request(NamedTuple):
 class Hosted:
     """Between changes, the game's records are exactly those that are durable."""
 
-    def __init__(self, row: GameRow, stored: Sequence[StoredRecord]) -> None:
+    def __init__(
+        self,
+        store: Store,
+        row: GameRow,
+        latest: Sequence[StoredRecord],
+        resumed: tuple[Snapshot, Summary] | None = None,
+    ) -> None:
+        """`latest` ends the log, and reaches back to the snapshot or else to the first record."""
         self.id, self.info, self.serial = row.id, row.info, row.serial
-        self.stored: list[StoredRecord] = []
-        self.answered: dict[tuple[str, str], range] = {}
-        self.joined: dict[str, str] = {}
-        self.orders: dict[str, Record] = {}
         self.last_used = time.monotonic()
-        records = Replay(stored, row.secret).records
-        self.game = open_game(row.secret, records)
-        self._note(stored, records)
+        self._store, version = store, row.progress.version
+        self.log = Log(version, partial(store.page, row.id, row.serial, STAMP))
+        self.log.keep(version - len(latest), latest)
+        self._summary, self._resumed_at = Summary(), 0
+        if resumed:
+            self.log.keep_snapshot(resumed[0])
+            self._summary, self._resumed_at = resumed[1], resumed[0].version
+        self.joined, self.orders = self._summary.joined, self._summary.orders
+        self._answered: dict[tuple[str, str], range] = {}
+        self._noted = self._snapshot_at = self._resumed_at
+        self._note_new()
+        self.game: Game = SharingGame(row.secret, self.log, self._summary.newest_revision)
 
-    def catch_up(self, stored: Sequence[StoredRecord]) -> None:
-        records = Replay(stored, self.game.secret).records
-        self.game.extend(records)
-        self._note(stored, records)
+    @classmethod
+    async def load(cls, store: Store, access: Access) -> "Hosted":
+        row = await store.game(access.game_id)
+        if row is None or row.serial != access.serial:
+            raise deleted()
+        version = row.progress.version
+        snapshot = await store.last_snapshot(row.id, version, STAMP)
+        resumed = (snapshot, summary) if snapshot and (summary := summary_in(snapshot)) else None
+        after = page_start(resumed[0].version) if resumed else 0
+        return cls(store, row, await read_records(store, row.id, after, version), resumed)
+
+    async def catch_up(self, version: int) -> None:
+        after = self.game.version
+        stored = await read_records(self._store, self.id, after, version)
+        self.game.extend(decode_all(after, stored))
+        self.log.keep(after, stored)
+        self._note_new()
 
     def seal_new(self, request: Request) -> list[StoredRecord]:
         """The game's latest records, which must now be stored, or else this object dropped."""
-        records = self.game.records[len(self.stored) :]
-        sealed = seal(records, self.game.secret, self.stored[-1].hash, request.meta())
-        self._note(sealed, records)
+        previous = self.log.seal(self._noted).hash
+        sealed = seal(self.log[self._noted :], self.game.secret, previous, request.meta())
+        self.log.keep(self._noted, sealed)
+        self._note_new()
         return sealed
+
+    def snapshot_if_due(self) -> Snapshot | None:
+        log, version = self.log, len(self.log)
+        if version < self._snapshot_at + SNAPSHOT_EVERY:
+            return None
+        self._snapshot_at = version
+        viewers = (REFEREE, SPECTATOR, *dict.fromkeys(self.info.seats.values()))
+        try:
+            # The game's own timelines would hold on to the states of viewers who never look.
+            states = [Timeline(log, v, partial(log.recall, v)).at(version) for v in viewers]
+        except FoldError:
+            return None
+        log.keep_snapshot(snapshot := snapshot_of(version, self._summary, states))
+        return snapshot
+
+    async def answer_to(self, request: Request) -> range:
+        """The versions that the request appended, if it has been made before."""
+        versions = self._answered.get((request.holder, request.id), range(0))
+        if request.id and self._resumed_at and not versions:
+            versions = await self._store.answer_to(self.id, request.holder, request.id)
+            # A later one is another server's, which an append here will conflict with.
+            versions = versions if versions.start <= self._resumed_at else range(0)
+        if versions and self.log.seal(versions[0]).meta["fingerprint"] != request.fingerprint:
+            raise Refusal("request-reused", "That request_id was used for another call.")
+        return versions
+
+    def twin(self) -> Game:
+        """The game as it stands, for another thread to read while this one is played on."""
+        return SharingGame(self.game.secret, self.log.so_far(), self._summary.newest_revision)
 
     def viewer(self, holder: str) -> str | None:
         return REFEREE if holder == REFEREE_HOLDER else self.info.seats.get(holder, SPECTATOR)
@@ -91,17 +156,23 @@ class Hosted:
             stalling = self.is_match and unagreed and record.actor == "seat"
             if record.kind not in OUT_OF_TURN and not stalling:
                 break
-        asked_ms: int = self.stored[record.version - 1].meta["time_ms"]
+        asked_ms: int = self.log.seal(record.version).meta["time_ms"]
         return asked_ms + self.info.clock_ms
 
-    def _note(self, stored: Sequence[StoredRecord], records: Sequence[Record]) -> None:
-        self.stored += stored
-        for entry, record in zip(stored, records, strict=True):
-            if "request" in entry.meta:
-                key = (entry.meta["holder"], entry.meta["request"])
-                first = self.answered[key].start if key in self.answered else record.version
-                self.answered[key] = range(first, record.version + 1)
-            if record.kind == "join":
-                self.joined[record.seat] = str(record.details.get("player", ""))
-            elif record.kind == "setting" and record.topic == "orders":
-                self.orders[record.seat] = record
+    def _note_new(self) -> None:
+        for version, record in enumerate(self.log[self._noted :], self._noted + 1):
+            self._summary.add(record)
+            if "request" in (meta := self.log.seal(version).meta):
+                key = (meta["holder"], meta["request"])
+                first = self._answered[key].start if key in self._answered else version
+                self._answered[key] = range(first, version + 1)
+        self._noted = len(self.log)
+
+
+async def read_records(store: Store, game_id: str, after: int, until: int) -> list[StoredRecord]:
+    stored = await store.records(game_id, after, until)
+    if len(stored) < until - after:
+        if await store.game(game_id):
+            raise StoreError("storage-damaged", "The stored game is damaged. It lacks a record.")
+        raise deleted()
+    return stored

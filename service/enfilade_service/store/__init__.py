@@ -7,6 +7,7 @@ from enfilade_service.store.model import (
     GameInfo,
     GameRow,
     Progress,
+    Snapshot,
     Status,
     StoreError,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "GameInfo",
     "GameRow",
     "Progress",
+    "Snapshot",
     "Status",
     "Store",
     "StoreError",

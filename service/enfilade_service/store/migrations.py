@@ -23,6 +23,13 @@ MIGRATIONS = (
             holder TEXT NOT NULL, kind TEXT NOT NULL)""",
         "CREATE INDEX credentials_by_game ON credentials (game_id)",
     ),
+    (
+        "ALTER TABLE records ADD request {bytes}",
+        "CREATE INDEX records_by_request ON records (game_id, request) WHERE request IS NOT NULL",
+        """CREATE TABLE snapshots (
+            game_id TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE, version BIGINT NOT NULL,
+            stamp {bytes} NOT NULL, body {bytes} NOT NULL, PRIMARY KEY (game_id, version))""",
+    ),
 )
 
 

@@ -82,6 +82,14 @@ class Access(NamedTuple):
     serial: int
 
 
+class Snapshot(NamedTuple):
+    """Only a cache. Its body means something only to the code whose stamp it bears."""
+
+    version: int
+    stamp: bytes
+    body: bytes
+
+
 class Database(Protocol):
     """What differs between SQLite and PostgreSQL. Work runs in one transaction, or not at all."""
 
@@ -91,6 +99,9 @@ class Database(Protocol):
         """A read of a row or two."""
 
     async def read(self, work: Callable[[Sql], T]) -> T: ...
+
+    def read_now(self, work: Callable[[Sql], T]) -> T:
+        """A small read that blocks its thread, for code that cannot await."""
 
     async def write(self, work: Callable[[Sql], T], changed: str = "") -> T:
         """Returns once the work is durable, and tells other servers of the `changed` game."""

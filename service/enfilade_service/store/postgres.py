@@ -34,6 +34,9 @@ class PostgresDatabase:
             self._threads, self._run, work, None
         )
 
+    def read_now(self, work: Callable[[Sql], T]) -> T:
+        return self._run(work, None)
+
     async def write(self, work: Callable[[Sql], T], changed: str = "") -> T:
         return await asyncio.get_running_loop().run_in_executor(
             self._threads, self._run, work, changed

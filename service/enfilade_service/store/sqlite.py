@@ -3,14 +3,18 @@
 import asyncio
 import os
 import sqlite3
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from enfilade_service.store.appends import Append, append_together
 from enfilade_service.store.model import Sql, StoreError, T
 
-Job = tuple[Callable[[Sql], Any], "asyncio.Future[Any]"]
+Work = Callable[[Sql], Any]
+Job = tuple[Work, "asyncio.Future[Any]"]
+_MOST_ROWS_TOGETHER = 1000
 
 
 class SqliteDatabase:
@@ -28,12 +32,17 @@ class SqliteDatabase:
             ) from None
         self._writing = ThreadPoolExecutor(1, "store-write")
         self._reading = ThreadPoolExecutor(1, "store-read")
+        self._peeking = threading.Lock()
         self._waiting: list[Job] = []
         self._committer: asyncio.Task[None] | None = None
 
     async def peek(self, work: Callable[[Sql], T]) -> T:
         # In WAL mode a reader never waits, and a thread would cost more than the query.
-        return _run(self._peeker, work)
+        return self.read_now(work)
+
+    def read_now(self, work: Callable[[Sql], T]) -> T:
+        with self._peeking:
+            return _run(self._peeker, work)
 
     async def read(self, work: Callable[[Sql], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(
@@ -65,7 +74,7 @@ class SqliteDatabase:
         while self._waiting:
             jobs, self._waiting = self._waiting, []
             outcomes = await asyncio.get_running_loop().run_in_executor(
-                self._writing, self._commit, jobs
+                self._writing, self._commit, [work for work, _ in jobs]
             )
             for (_, done), outcome in zip(jobs, outcomes, strict=True):
                 if done.cancelled():
@@ -75,27 +84,39 @@ class SqliteDatabase:
                 else:
                     done.set_result(outcome)
 
-    def _commit(self, jobs: list[Job]) -> list[Any]:
-        writer, outcomes = self._writer, []
+    def _commit(self, works: list[Work]) -> list[Any]:
+        writer = self._writer
         try:
             writer.execute("BEGIN IMMEDIATE")
-            for work, _ in jobs:
-                writer.execute("SAVEPOINT job")
-                try:
-                    outcomes.append(work(_sql(writer)))
-                except sqlite3.OperationalError:
-                    raise
-                except Exception as refused:
-                    writer.execute("ROLLBACK TO job")
-                    outcomes.append(
-                        _translated(refused) if isinstance(refused, sqlite3.Error) else refused
-                    )
+            appended = self._append_together(works)
+            outcomes = [
+                None if appended and isinstance(work, Append) else self._attempt(work)
+                for work in works
+            ]
             writer.execute("COMMIT")
         except sqlite3.Error as error:
             with suppress(sqlite3.Error):
                 writer.execute("ROLLBACK")
-            return [_translated(error) for _ in jobs]
+            return [_translated(error) for _ in works]
         return outcomes
+
+    def _append_together(self, works: list[Work]) -> bool:
+        """Each statement waits for the interpreter's lock, so a few large ones are much faster."""
+        appends = [work for work in works if isinstance(work, Append)]
+        if not 1 < sum(len(append.records) for append in appends) <= _MOST_ROWS_TOGETHER:
+            return False
+        return self._attempt(lambda sql: append_together(sql, appends)) is None
+
+    def _attempt(self, work: Work) -> Any:
+        """Gives what the work gives or, having taken it back, what it raised."""
+        self._writer.execute("SAVEPOINT job")
+        try:
+            return work(_sql(self._writer))
+        except sqlite3.OperationalError:
+            raise
+        except Exception as refused:
+            self._writer.execute("ROLLBACK TO job")
+            return _translated(refused) if isinstance(refused, sqlite3.Error) else refused
 
 
 def _connect(path: str) -> sqlite3.Connection:
@@ -103,7 +124,12 @@ def _connect(path: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
         os.path.abspath(path), isolation_level=None, check_same_thread=False
     )
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    for pragma in (
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        "foreign_keys = ON",
+        "temp_store = MEMORY",
+    ):
         connection.execute(f"PRAGMA {pragma}")
     return connection
 

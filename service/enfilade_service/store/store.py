@@ -6,6 +6,13 @@ from typing import Any
 import msgspec
 
 from enfilade_replays.chain import StoredRecord
+from enfilade_service.store.appends import (
+    Append,
+    insert_records,
+    progress_columns,
+    record_rows,
+    request_key,
+)
 from enfilade_service.store.model import (
     Access,
     ConflictError,
@@ -14,12 +21,16 @@ from enfilade_service.store.model import (
     GameInfo,
     GameRow,
     Progress,
+    Snapshot,
     Sql,
 )
 
 _encode = msgspec.msgpack.encode
 _decode = msgspec.msgpack.decode
 _GAME = "SELECT id, secret, info, progress, serial FROM games"
+_SNAPSHOTS = (
+    "SELECT version, stamp, body FROM snapshots WHERE game_id = ? AND stamp = ? AND version <= ?"
+)
 
 
 class Store:
@@ -27,7 +38,11 @@ class Store:
         self._database = database
 
     async def create(
-        self, row: GameRow, records: Sequence[StoredRecord], credentials: Sequence[Credential]
+        self,
+        row: GameRow,
+        records: Sequence[StoredRecord],
+        credentials: Sequence[Credential],
+        snapshot: Snapshot | None = None,
     ) -> int:
         """Gives the game's serial number, or raises `ConflictError` if its id is taken."""
 
@@ -36,13 +51,14 @@ class Store:
                 "INSERT INTO games"
                 " (id, secret, info, progress, version, status, awaited_seat, due_ms)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING RETURNING serial",
-                (row.id, row.secret, _encode(row.info), *_progress_columns(row.progress)),
+                (row.id, row.secret, _encode(row.info), *progress_columns(row.progress)),
             )
             if not inserted:
                 raise ConflictError
             for label in row.info.labels.items():
                 sql("INSERT INTO labels VALUES (?, ?, ?)", (row.id, *label))
-            _insert_records(sql, row.id, 0, records)
+            insert_records(sql, record_rows(row.id, 0, records))
+            _keep_snapshot(sql, row.id, snapshot)
             _insert_credentials(sql, row.id, credentials)
             return int(inserted[0][0])
 
@@ -54,27 +70,23 @@ class Store:
         records: Sequence[StoredRecord],
         progress: Progress,
         swap: tuple[bytes, Credential] | None = None,
+        snapshot: Snapshot | None = None,
     ) -> None:
         """Raises `ConflictError` unless the records are next in the log.
 
         `swap` uses up the credential with a digest, and grants another, in the same transaction.
         """
-        expected = progress.version - len(records)
+        append = Append.of(game_id, records, progress)
 
-        def work(sql: Sql) -> None:
-            if not sql(
-                "UPDATE games"
-                " SET progress = ?, version = ?, status = ?, awaited_seat = ?, due_ms = ?"
-                " WHERE id = ? AND version = ? RETURNING 1",
-                (*_progress_columns(progress), game_id, expected),
-            ):
-                raise ConflictError
-            _insert_records(sql, game_id, expected, records)
+        def with_the_rest(sql: Sql) -> None:
+            append(sql)
+            _keep_snapshot(sql, game_id, snapshot)
             if swap:
                 if not sql("DELETE FROM credentials WHERE digest = ? RETURNING 1", swap[:1]):
                     raise ConflictError
                 _insert_credentials(sql, game_id, swap[1:])
 
+        work: Callable[[Sql], None] = with_the_rest if swap or snapshot else append
         await self._database.write(work, game_id)
 
     async def reissue(
@@ -117,15 +129,34 @@ class Store:
         return _game_row(found[0]) if found else None
 
     async def records(self, game_id: str, after: int, until: int) -> list[StoredRecord]:
-        def work(sql: Sql) -> list[StoredRecord]:
-            rows = sql(
-                "SELECT body, hash, meta FROM records"
-                " WHERE game_id = ? AND version > ? AND version <= ? ORDER BY version",
-                (game_id, after, until),
-            )
-            return [StoredRecord(body, digest, _decode(meta)) for body, digest, meta in rows]
+        return await self._database.read(lambda sql: _records(sql, game_id, after, until))
 
-        return await self._database.read(work)
+    def page(
+        self, game_id: str, serial: int, stamp: bytes, after: int, until: int
+    ) -> tuple[list[StoredRecord], list[Snapshot]]:
+        """A few records and their snapshots, or none if the game has gone. It blocks."""
+
+        def work(sql: Sql) -> tuple[list[StoredRecord], list[Snapshot]]:
+            records = _records(sql, game_id, after, until)
+            found = sql(f"{_SNAPSHOTS} AND version > ?", (game_id, stamp, until, after))
+            # Asked last, since a deleted game's id can come back but its serial cannot.
+            if not sql("SELECT 1 FROM games WHERE serial = ?", (serial,)):
+                return [], []
+            return records, [Snapshot(*row) for row in found]
+
+        return self._database.read_now(work)
+
+    async def last_snapshot(self, game_id: str, until: int, stamp: bytes) -> Snapshot | None:
+        query = f"{_SNAPSHOTS} ORDER BY version DESC LIMIT 1"
+        found = await self._database.peek(lambda sql: sql(query, (game_id, stamp, until)))
+        return Snapshot(*found[0]) if found else None
+
+    async def answer_to(self, game_id: str, holder: str, request_id: str) -> range:
+        """The versions that a request appended, if any."""
+        query = "SELECT version FROM records WHERE game_id = ? AND request = ?"
+        key = request_key(holder, request_id)
+        found = await self._database.peek(lambda sql: sql(query, (game_id, key)))
+        return range(min(found)[0], max(found)[0] + 1) if found else range(0)
 
     async def games(
         self,
@@ -160,26 +191,28 @@ class Store:
         await self._database.close()
 
 
-def _progress_columns(progress: Progress) -> tuple[object, ...]:
-    return (
-        _encode(progress),
-        progress.version,
-        progress.status,
-        progress.awaited_seat,
-        progress.due_ms,
-    )
-
-
 def _game_row(row: Sequence[Any]) -> GameRow:
     return GameRow(
         row[0], row[1], _decode(row[2], type=GameInfo), _decode(row[3], type=Progress), row[4]
     )
 
 
-def _insert_records(sql: Sql, game_id: str, after: int, records: Sequence[StoredRecord]) -> None:
-    for version, record in enumerate(records, after + 1):
-        values = (game_id, version, record.body, record.hash, _encode(record.meta))
-        sql("INSERT INTO records VALUES (?, ?, ?, ?, ?)", values)
+def _records(sql: Sql, game_id: str, after: int, until: int) -> list[StoredRecord]:
+    rows = sql(
+        "SELECT body, hash, meta FROM records"
+        " WHERE game_id = ? AND version > ? AND version <= ? ORDER BY version",
+        (game_id, after, until),
+    )
+    return [StoredRecord(body, digest, _decode(meta)) for body, digest, meta in rows]
+
+
+def _keep_snapshot(sql: Sql, game_id: str, snapshot: Snapshot | None) -> None:
+    """Those of other code go, since nobody will read them again."""
+    if snapshot:
+        sql("DELETE FROM snapshots WHERE game_id = ? AND stamp <> ?", (game_id, snapshot.stamp))
+        sql(
+            "INSERT INTO snapshots VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", (game_id, *snapshot)
+        )
 
 
 def _insert_credentials(sql: Sql, game_id: str, credentials: Sequence[Credential]) -> None:

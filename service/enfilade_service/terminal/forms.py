@@ -121,17 +121,17 @@ class Form:
         self._preview = preview
         return None
 
-    def _try(self, fields: list[_Field], *, with_odds: bool = False) -> Preview:
+    def _try(self, fields: list[_Field], *, include_odds: bool = False) -> Preview:
         arguments = {f.slot.name: f.argument for f in fields if f.argument is not None}
         command = Command(verb=self._option.verb, arguments=arguments)
         request = PreviewCommandRequest(
             game_id=self._game.id,
             decision_id=self._decision.id,
             command=command,
-            with_odds=with_odds,
+            include_odds=include_odds,
         )
         client = self._game.client
-        return client.call(client.stub.PreviewCommand, request, self._game.token)
+        return client.call(client.stub.PreviewCommand, request, token=self._game.token)
 
     def _prospect(self, index: int, choice: Choice) -> str:
         slot = self._fields[index].slot
@@ -164,7 +164,7 @@ class Form:
         """The field that the player wants to change, if any."""
         if self._option.role == "pass":
             return None
-        preview = self._try(self._fields, with_odds=self._option.role in _HOSTILE_ROLES)
+        preview = self._try(self._fields, include_odds=self._option.role in _HOSTILE_ROLES)
         lines = [*filter(None, [_estimate_text(preview)]), *_odds_lines(preview)]
         if not lines and all(field.argument is not None for field in self._fields):
             return None
@@ -182,7 +182,7 @@ class Form:
             if text == "back":
                 raise GoBackError
             if text == "odds":
-                odds = list(_odds_lines(self._try(self._fields, with_odds=True)))
+                odds = list(_odds_lines(self._try(self._fields, include_odds=True)))
                 self._console.say(*odds or ["There are no odds to give for this."])
                 continue
             try:

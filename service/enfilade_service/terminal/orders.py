@@ -36,7 +36,7 @@ def change_orders(console: Console, game: RemoteGame, scene: Scene, text: str) -
             kept = [old for old in orders if not _is_for_all(old)]
             orders = [*kept, order, *([] if _is_for_all(order) else filter(_is_for_all, orders))]
     if text:
-        game.set_standing_orders(*orders)
+        game.set_standing_orders(orders)
     console.say("Your standing orders:" if orders else "You have no standing orders.")
     console.numbered([_text(order, scene) for order in orders])
 

@@ -166,8 +166,8 @@ class Sitting:
             console.say(
                 decision.trigger.description, f"To answer {decision.kind} by rule, type orders."
             )
-        if decision.HasField("deadline"):
-            left = decision.deadline.ToDatetime(UTC) - datetime.now(UTC)
+        if decision.HasField("expire_time"):
+            left = decision.expire_time.ToDatetime(UTC) - datetime.now(UTC)
             console.warn(f"The default is taken in {max(0, left.total_seconds()):.0f} seconds.")
         with self._explained():
             self._game.submit(decision.id, self._choose(decision, scene))

@@ -98,9 +98,9 @@ export class Draft {
     this.#onChange();
   }
 
-  #try(withOdds = false) {
+  #try(includeOdds = false) {
     const given = this.fields.filter((field) => field.argument).map(({ slot, argument }) => [slot.name, argument]);
     const command = { verb: this.option.verb, arguments: Object.fromEntries(given) };
-    return this.#feed.ask("PreviewCommand", { decisionId: this.#decisionId, command, withOdds });
+    return this.#feed.ask("PreviewCommand", { decisionId: this.#decisionId, command, includeOdds });
   }
 }

@@ -162,7 +162,7 @@ export class Screen {
       awaited || this.#game.decisionClock ? (awaited ?? feed).ask("GetDecision") : {},
     ]);
     if (this.signal.aborted) return;
-    [this.#game, this.#deadline] = [game, decision.deadline && Date.parse(decision.deadline)];
+    [this.#game, this.#deadline] = [game, decision.expireTime && Date.parse(decision.expireTime)];
     this.#showProposals();
     // The decision is newer than the table, so more news is on its way.
     if (Number(decision.id ?? 0) > version) return this.#say();

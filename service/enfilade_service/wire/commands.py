@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from enfilade.v1 import decisions_pb2 as pb
 from enfilade_engine import Command, Point, Refusal
-from enfilade_service.wire.mirror import mirror, point_from
+from enfilade_service.wire.mirror import fill_point, point_from
 
 
 def command_from(message: pb.Command) -> Command:
@@ -46,9 +46,9 @@ def fill_argument(argument: object, message: pb.Argument) -> None:
         case int():
             message.number = argument
         case Point() | [int(), int()]:
-            mirror(_point(argument), message.point)
+            fill_point(_point(argument), message.point)
         case {"toward": Point() as goal}:
-            mirror(goal, message.toward)
+            fill_point(goal, message.toward)
         case Mapping():
             message.shares.SetInParent()
             message.shares.counts.update(argument)
@@ -57,7 +57,7 @@ def fill_argument(argument: object, message: pb.Argument) -> None:
             message.choices.values.extend(map(str, values))
         case [*points]:
             for point in points:
-                mirror(_point(point), message.path.points.add())
+                fill_point(_point(point), message.path.points.add())
 
 
 def _point(point: object) -> Point:

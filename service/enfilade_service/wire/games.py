@@ -1,7 +1,7 @@
 """Games, states and records as messages, each for one viewer."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from enfilade.v1 import games_pb2 as pb
 from enfilade.v1 import table_pb2
 from enfilade_engine import State
 from enfilade_engine.kernel import Entity
+from enfilade_engine.kernel.events import AnyEvent
 from enfilade_replays.narration import narrate
 from enfilade_replays.replay import record_as_seen
 from enfilade_replays.transcript import headline
@@ -20,6 +21,7 @@ from enfilade_service.wire.commands import fill_command
 from enfilade_service.wire.mirror import mirror
 
 E = TypeVar("E", bound=Entity)
+_TAGS = {kind: str(kind.__struct_config__.tag) for kind in get_args(AnyEvent)}
 STATUSES = {
     "waiting": pb.STATUS_WAITING,
     "playing": pb.STATUS_PLAYING,
@@ -71,36 +73,28 @@ def state_message(state: State, version: int) -> table_pb2.State:
     return mirror(state, table_pb2.State(version=version, awaited_seat=awaited))
 
 
-def record_message(hosted: Hosted, version: int, state: State) -> pb.Record:
+def fill_record(hosted: Hosted, version: int, state: State, message: pb.Record) -> None:
     """`state` is the viewer's own, and lends its names to the descriptions."""
-    viewer, stored = state.viewer, hosted.stored[version - 1]
+    viewer, stored = state.viewer, hosted.log.seal(version)
     record = record_as_seen(hosted.game.records[version - 1], viewer, hosted.seats_of(viewer))
-    message = pb.Record(
-        version=version,
-        kind=record.kind,
-        actor=record.actor,
-        seat=record.seat,
-        parent=record.parent,
-        topic=record.topic,
-        reason=record.reason,
-        description=headline(record),
-        hash=stored.hash,
-    )
+    message.version, message.parent, message.hash = version, record.parent, stored.hash
+    message.kind, message.actor, message.seat = record.kind, record.actor, record.seat
+    message.topic, message.reason = record.topic, record.reason
+    message.description = headline(record)
     if "time_ms" in stored.meta:
-        message.time.FromMilliseconds(stored.meta["time_ms"])
+        seconds, milliseconds = divmod(stored.meta["time_ms"], 1000)
+        message.create_time.seconds, message.create_time.nanos = seconds, milliseconds * 10**6
     if record.command:
         fill_command(record.command, message.command)
-    vocabulary = hosted.game.ruleset.vocabulary
+    vocabulary, add_event = hosted.game.ruleset.vocabulary, message.events.add
     for event in record.events:
-        entry = message.events.add(
-            action=event.action, description=narrate(event, state, vocabulary)
-        )
-        mirror(event, getattr(entry, str(event.__struct_config__.tag)))
-    return message
+        entry = add_event()
+        entry.action, entry.description = event.action, narrate(event, state, vocabulary)
+        mirror(event, getattr(entry, _TAGS[type(event)]))
 
 
 def update_message(hosted: Hosted, version: int, before: State, after: State) -> pb.Update:
-    record = record_message(hosted, version, after)
+    fill_record(hosted, version, after, record := pb.Record())
     if record.parent != version - 1:
         return pb.Update(record=record, state=state_message(after, version), whole=True)
     changes = replace(

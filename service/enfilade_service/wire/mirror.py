@@ -1,7 +1,6 @@
 """Copies an engine value into the message whose fields have the same names."""
 
 from collections.abc import Callable
-from functools import cache
 from math import isfinite
 from typing import Any, TypeVar
 
@@ -15,14 +14,21 @@ from enfilade_engine.kernel.quantities import FARTHEST
 
 M = TypeVar("M", bound=Message)
 Copier = Callable[[Any, Any], None]
+_Plan = tuple[list[str], list[tuple[str, Copier, bool]]]
+"""The fields that are copied as they are; and each other's copier, and whether it can be unset."""
+_PLANS: dict[tuple[type, type, str], _Plan] = {}
 
 
 def mirror(source: object, message: M, skip: str = "") -> M:
     """A double on the wire is always thousandths in the engine. Unmatched fields are left alone."""
     message.SetInParent()
-    for name, copy in _copiers(message.DESCRIPTOR):
-        value = getattr(source, name, None)
-        if value is not None and name != skip:
+    key = type(source), type(message), skip
+    plain, others = _PLANS.get(key) or _PLANS.setdefault(key, _plan(source, message, skip))
+    for name in plain:
+        if value := getattr(source, name):
+            setattr(message, name, value)
+    for name, copy, has_presence in others:
+        if (value := getattr(source, name)) or (has_presence and value is not None):
             copy(message, value)
     return message
 
@@ -62,13 +68,20 @@ def _fill_value(value: Value, message: table_pb2.Value) -> None:
             _fill_value(item, message.list.values.add())
 
 
-def _fill_point(point: Point, message: table_pb2.Point) -> None:
+def fill_point(point: Point, message: table_pb2.Point) -> None:
     message.x, message.y = point.x / ONE, point.y / ONE
 
 
-@cache
-def _copiers(descriptor: Any) -> list[tuple[str, Copier]]:
-    return [(field.name, _copier(field)) for field in descriptor.fields]
+def _plan(source: object, message: Any, skip: str) -> _Plan:
+    plain, others = [], []
+    for field in message.DESCRIPTOR.fields:
+        if field.name == skip or not hasattr(source, field.name):
+            continue
+        if field.is_repeated or field.has_presence or field.type == FieldDescriptor.TYPE_DOUBLE:
+            others.append((field.name, _copier(field), field.has_presence))
+        else:
+            plain.append(field.name)
+    return plain, others
 
 
 def _copier(field: Any) -> Copier:
@@ -84,7 +97,7 @@ def _copier(field: Any) -> Copier:
         if field.is_repeated:
             return lambda message, values: getattr(message, name).extend(values)
         return lambda message, value: setattr(message, name, value / ONE if scaled else value)
-    special: dict[str, Callable[[Any, Any], object]] = {"Value": _fill_value, "Point": _fill_point}
+    special: dict[str, Callable[[Any, Any], object]] = {"Value": _fill_value, "Point": fill_point}
     fill = special.get(item.message_type.name, mirror)
 
     def copy(message: Any, value: Any) -> None:
