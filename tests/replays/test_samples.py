@@ -1,13 +1,17 @@
 """Games saved in each released format open for ever. The samples are never regenerated."""
 
+import asyncio
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from enfilade_engine import SPECTATOR, play_out, ruleset_names
 from enfilade_replays import Replay, decode_replay, encode_replay, read_replay, replay_page
 from enfilade_replays.files import FORMAT_VERSION
+from enfilade_service.store import open_store
 from recording.samples import SAMPLES, plain_state
 from tests.replays import plain_reader
 from tests.replays.games import BOT, alter_rules, as_documented
@@ -84,6 +88,22 @@ def test_an_unfinished_replay_can_be_played_on(sample, altered):
     assert game.version > len(before.stored)
     if altered:
         assert game.records[len(before.stored)].kind == "resync"
+
+
+def schema_once_opened(store):
+    async def open_and_close():
+        await (await open_store(str(store))).close()
+
+    asyncio.run(open_and_close())
+    with closing(sqlite3.connect(store)) as connection:
+        rows = connection.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")
+        return sorted(sql.split() for (sql,) in rows)
+
+
+def test_a_released_store_migrates_to_the_schema_of_a_new_one(sample, tmp_path):
+    """It would not, if a released step of the migrations were edited."""
+    released = shutil.copy(sample / "store.sqlite", tmp_path)
+    assert schema_once_opened(released) == schema_once_opened(tmp_path / "new.sqlite")
 
 
 def test_a_store_opens_whole_and_its_match_can_be_played_on(sample, altered, tmp_path):

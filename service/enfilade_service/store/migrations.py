@@ -12,7 +12,8 @@ MIGRATIONS = (
         """CREATE TABLE records (
             game_id TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE, version BIGINT NOT NULL,
             body {bytes} NOT NULL, hash {bytes} NOT NULL, meta {bytes} NOT NULL,
-            PRIMARY KEY (game_id, version))""",
+            request {bytes}, PRIMARY KEY (game_id, version))""",
+        "CREATE INDEX records_by_request ON records (game_id, request) WHERE request IS NOT NULL",
         """CREATE TABLE labels (
             game_id TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
             name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (game_id, name))""",
@@ -22,10 +23,6 @@ MIGRATIONS = (
             game_id TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE,
             holder TEXT NOT NULL, kind TEXT NOT NULL)""",
         "CREATE INDEX credentials_by_game ON credentials (game_id)",
-    ),
-    (
-        "ALTER TABLE records ADD request {bytes}",
-        "CREATE INDEX records_by_request ON records (game_id, request) WHERE request IS NOT NULL",
         """CREATE TABLE snapshots (
             game_id TEXT NOT NULL REFERENCES games (id) ON DELETE CASCADE, version BIGINT NOT NULL,
             stamp {bytes} NOT NULL, body {bytes} NOT NULL, PRIMARY KEY (game_id, version))""",
