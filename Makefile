@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PROTOS := $(wildcard proto/enfilade/v1/*.proto)
+RELEASED_PROTO := replays/released/interface/proto
 GENERATED ?= proto
 
 .PHONY: demo test lint bench profile proto
@@ -27,6 +28,7 @@ lint: $(VENV)/installed-test $(VENV)/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+	$(BIN)/buf breaking proto --against $(RELEASED_PROTO)
 
 proto: $(VENV)/installed-lint
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \

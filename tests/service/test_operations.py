@@ -117,6 +117,7 @@ def test_metrics_count_calls_and_show_an_idle_game_leaving_memory_while_watched(
         eventually(lambda: "enfilade_games_in_memory 0.0" in metrics())
         assert {
             'enfilade_calls_total{code="ok",method="CreateGame"} 1.0',
+            'enfilade_call_duration_seconds_count{method="CreateGame"} 1.0',
             "enfilade_open_streams 1.0",
         } <= set(metrics())
         assert play_default(game).receipt.hash == next(updates).record.hash
