@@ -97,10 +97,11 @@ class Hosted:
         if version < self._snapshot_at + SNAPSHOT_EVERY:
             return None
         self._snapshot_at = version
-        viewers = (REFEREE, SPECTATOR, *dict.fromkeys(self.info.seats.values()))
         try:
-            # The game's own timelines would hold on to the states of viewers who never look.
-            states = [Timeline(log, v, partial(log.recall, v)).at(version) for v in viewers]
+            states = [self.game.view(side) for side in dict.fromkeys(self.info.seats.values())]
+            # The game's own timelines would hold on to states for viewers who may never look.
+            for viewer in (REFEREE, SPECTATOR):
+                states.append(Timeline(log, viewer, partial(log.recall, viewer)).at(version))
         except FoldError:
             return None
         log.keep_snapshot(snapshot := snapshot_of(version, self._summary, states))
@@ -160,13 +161,13 @@ class Hosted:
         return asked_ms + self.info.clock_ms
 
     def _note_new(self) -> None:
-        for version, record in enumerate(self.log[self._noted :], self._noted + 1):
-            self._summary.add(record)
+        for version in range(self._noted + 1, len(self.log) + 1):
+            self._summary.add(self.log[version - 1])
             if "request" in (meta := self.log.seal(version).meta):
                 key = (meta["holder"], meta["request"])
                 first = self._answered[key].start if key in self._answered else version
                 self._answered[key] = range(first, version + 1)
-        self._noted = len(self.log)
+            self._noted = version
 
 
 async def read_records(store: Store, game_id: str, after: int, until: int) -> list[StoredRecord]:

@@ -7,7 +7,7 @@ commit of its own. A wave shares one commit, and does each stage of its work in 
 import asyncio
 
 _LARGEST_WAVE = 16
-_LULL_SECONDS = 0.001
+_LULL_SECONDS = 0.002
 
 
 class Waves:
