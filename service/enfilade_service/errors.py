@@ -8,8 +8,6 @@ from enfilade_engine import Refusal, ScenarioError
 from enfilade_replays import ReplayError
 from enfilade_service.store import StoreError
 
-Expected = (Refusal, ScenarioError, ReplayError, StoreError)
-
 _Code = grpc.StatusCode
 _CODES = {
     _Code.UNAUTHENTICATED: ("bad-token", "bad-invitation", "bad-operator-key"),

@@ -3,18 +3,14 @@
 A snapshot is only a cache. One that is missing, damaged or from other code is passed over.
 """
 
-import sys
 import zlib
 from collections.abc import Iterable
 from hashlib import blake2b
-from pathlib import Path
+from importlib.resources import files
 
 import msgspec
 
 from enfilade_engine import Record, State
-from enfilade_engine.kernel.entities import Entity
-from enfilade_engine.kernel.events import Event
-from enfilade_engine.kernel.fold import fold
 from enfilade_replays.chain import UNREADABLE
 from enfilade_service.store import Snapshot
 
@@ -44,8 +40,10 @@ class _Body(msgspec.Struct):
 def _stamp() -> bytes:
     """Of the code that decides what a snapshot holds, so nobody need remember to raise it."""
     digest = blake2b(digest_size=16)
-    for thing in (Entity, Event, Record, State, Summary, fold):
-        digest.update(Path(str(sys.modules[thing.__module__].__file__)).read_bytes())
+    kernel = files("enfilade_engine.kernel")
+    for name in ("entities", "events", "fold", "records", "state"):
+        digest.update(kernel.joinpath(f"{name}.py").read_bytes())
+    digest.update(files("enfilade_service.hosting").joinpath("snapshots.py").read_bytes())
     return digest.digest()
 
 
