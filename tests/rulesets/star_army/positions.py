@@ -148,6 +148,13 @@ def next_orders(drill, side="red"):
     return drill.skip_to("orders", side=side, turn=drill.state.turn + 1)
 
 
+def as_usual(drill):
+    """Leaves Fast Moves, pairings and reaction dice to their defaults."""
+    while drill.decision.kind in ("fast-movers", "pair-chargers", "reaction-fire"):
+        drill.default()
+    return drill
+
+
 def arranged(drill, *settings):
     """Sets traits, and goes on to Red's next activation."""
     for key, trait, value in settings:

@@ -13,6 +13,7 @@ from tests.rulesets.star_army.positions import (
     area,
     areas,
     arranged,
+    as_usual,
     battle,
     duel,
     fate,
@@ -108,7 +109,7 @@ def test_a_repulsed_charge_shakes_those_who_stayed_behind():
         dice={"SA-082": [6, 6, 1, 1, 1]},
         always={"SA-048": [6]},
     )
-    drill.do("go-prone", pieces=["a.2"]).do("charge").default()
+    as_usual(drill.do("go-prone", pieces=["a.2"]).do("charge").default())
     assert (fate(drill, "a.1"), fate(drill, "a.2")) == ("routed", "routed")
 
 
@@ -119,7 +120,8 @@ def test_a_group_charged_while_active_fights_only_one_round():
         unit("b", "grath-soldier", *row(3, 14)),
         dice={"SA-046": [1, 1]},
         always=EVEN | {"SA-084": [6]},
-    ).do("fire")
+    )
+    as_usual(drill.do("fire"))
     assert (len(drill.rolls("SA-084")), drill.decision.side, drill.verbs) == (
         2,
         "blue",

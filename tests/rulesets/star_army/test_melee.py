@@ -10,6 +10,7 @@ from tests.rulesets.star_army.positions import (
     PDF,
     area,
     areas,
+    as_usual,
     battle,
     duel,
     fate,
@@ -92,7 +93,8 @@ def brawl(dice=None, **keys):
         unit("b", PDF, *row(2, 15), armour="hard", **keys),
     )
     example = [1, 1, 2, 2, 3, 3, 4, 5, 5, 5, 6, 1, 1, 2, 2, 3, 4, 5, 5, 5, 6]
-    return battle(red, blue, dice={"SA-084": example} | (dice or {}), always=EVEN).do("charge")
+    drill = battle(red, blue, dice={"SA-084": example} | (dice or {}), always=EVEN)
+    return as_usual(drill.do("charge"))
 
 
 @pytest.mark.rule("SA-002")

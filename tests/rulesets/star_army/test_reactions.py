@@ -253,18 +253,21 @@ def test_a_chain_of_return_fire_always_ends():
 
 
 @pytest.mark.rule("SA-087")
-def test_a_duck_back_fetches_the_wounded_to_cover():
+@pytest.mark.parametrize(
+    ("answer", "in_cover", "rolls"), [({}, True, [2]), ({"pieces": []}, False, [])]
+)
+def test_a_duck_back_fetches_the_wounded_with_a_fast_move_if_desired(answer, in_cover, rolls):
     drill = battle(
         unit("a", "pdf-gunner", (50, 10)),
         unit("b", LASER, (50, 30), (53, 30), (90, 90)),
         terrain=[area("rocks", 62, 29, 3, 2)],
         dice={"SA-046": [1, 6], "SA-040": [2, 4]},
     )
-    arranged(drill, ("b.2", t.STATUS, "out-of-the-fight")).do("fire")
+    arranged(drill, ("b.2", t.STATUS, "out-of-the-fight")).do("fire").do("choose", **answer)
     assert (drill.piece("b.2").carrier, drill.piece("b.1")[t.DUCKED], thrown(drill, "SA-040")) == (
         "b.1",
-        True,
-        [2],
+        in_cover,
+        rolls,
     )
 
 

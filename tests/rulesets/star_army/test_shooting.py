@@ -13,6 +13,7 @@ from tests.rulesets.star_army.positions import (
     area,
     areas,
     arranged,
+    as_usual,
     battle,
     duel,
     fate,
@@ -118,7 +119,8 @@ def test_shooters_pair_off_and_the_surplus_roll_in_a_reaction():
         unit("a", LASER, *row(2, 10)),
         unit("b", LASER, *row(3, 20)),
         dice={"SA-046": [1, 1], "SA-069": [2]},
-    ).do("fire")
+    )
+    as_usual(drill.do("fire"))
     targets = [(attack.attacker, attack.target) for attack in drill.events(events.AttackMade)]
     assert targets[:4] == [("a.1", "b.1"), ("a.2", "b.2"), ("b.1", "a.1"), ("b.2", "a.2")]
     assert len(drill.rolls("SA-069")) == 1

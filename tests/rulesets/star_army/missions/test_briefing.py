@@ -119,6 +119,19 @@ def test_a_platoon_comes_with_its_command_assets_and_medic(face, commands, count
     assert len(assets(drill, "red")) == count
 
 
+@pytest.mark.rule("SA-026")
+@pytest.mark.rule("SA-029")
+@pytest.mark.parametrize(
+    ("use", "offered"), [("in-place-of-the-third-squad", True), ("none", False)]
+)
+def test_only_a_grath_squad_is_offered_the_light_machine_gun(use, offered):
+    drill = mission("defend", [], ours={"army": "hishen"}, theirs={"army": "pdf"})
+    drill.skip_to("attachment").do("choose", choice=use).skip_to("asset")
+    assert ("light-machine-gun" in drill.choices("choose")) == offered
+    if offered:
+        assert "light-machine-gun" in assets(drill.do("choose", choice="light-machine-gun"), "red")
+
+
 @pytest.mark.rule("SA-028")
 @pytest.mark.parametrize(
     ("use", "squads", "count"),

@@ -24,10 +24,8 @@ from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.aiming import Aim, Shot
 from enfilade_engine.rulesets.star_army.battle.assaults import attack_at_close_quarters
 from enfilade_engine.rulesets.star_army.battle.charging import (
-    Runs,
     charge,
     most_fast_move,
-    plan_runs,
     roll_fast_move,
 )
 from enfilade_engine.rulesets.star_army.battle.crews import cross_country_speed
@@ -55,6 +53,7 @@ from enfilade_engine.rulesets.star_army.battle.going import (
 from enfilade_engine.rulesets.star_army.battle.groups import Group
 from enfilade_engine.rulesets.star_army.battle.hazards import check_for_dead, go, land
 from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
+from enfilade_engine.rulesets.star_army.battle.pairing import Runs, plan_runs
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight, note_seen, sighting

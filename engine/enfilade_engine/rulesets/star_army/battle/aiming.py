@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from enfilade_engine.kernel import (
     ROUNDING,
+    Allocation,
+    Answer,
     Piece,
     Point,
-    Procedure,
+    Refusal,
     Roll,
     bearing,
-    choose,
     distance,
     gap_to_point,
     in_arc,
@@ -24,9 +25,9 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     in_melee,
     is_figure,
     is_structure,
-    is_up,
     is_vehicle,
     model,
+    named_pieces,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import groups_among
 from enfilade_engine.rulesets.star_army.battle.sight import FRONT_ARC, Sight
@@ -38,6 +39,7 @@ from enfilade_engine.rulesets.star_army.battle.structures import (
 )
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     impact_against,
+    riders_on,
     usable_weapons,
     weapon_named,
     weapons_against,
@@ -95,6 +97,31 @@ def in_one_swath(table: Battle, shooter: Piece, name: str, targets: Sequence[Pie
 def spread_evenly(targets: Sequence[Piece], dice: int) -> list[tuple[Piece, int]]:
     each, odd = divmod(dice, len(targets))
     return [(target, each + (index < odd)) for index, target in enumerate(targets[:dice])]
+
+
+def dice_slot(targets: Sequence[Piece], dice: int) -> Allocation:
+    """SA-070."""
+    evenly = {target.id: share for target, share in spread_evenly(targets, dice)}
+    return Allocation("dice", targets, dice, default=evenly)
+
+
+def declared_targets(table: Battle, answer: Answer) -> list[tuple[Piece, int]]:
+    return [(table.pieces[key], answer.shares("dice")[key]) for key in answer.some("targets")]
+
+
+def require_one_swath(table: Battle, answer: Answer) -> None:
+    targets = named_pieces(table, answer.some("targets"))
+    if len(answer.shares("dice")) < len(targets):
+        raise Refusal("wrong-count", "Each target takes at least one die.", "SA-070")
+    if len(targets) > 1 and not (
+        all(map(is_figure, targets))
+        and in_one_swath(table, table.pieces[answer.one("piece")], answer.one("weapon"), targets)
+    ):
+        raise Refusal(
+            "outside-swath",
+            "The targets must be figures within one swath, to one side of the first.",
+            "SA-068",
+        )
 
 
 def open_targets(table: Battle, side: str) -> list[Piece]:
@@ -207,56 +234,21 @@ def plan_fire(aims: Sequence[Aim], target: Piece, *, suppressing: bool = False) 
     return shots
 
 
-def plan_reaction(
-    table: Battle,
-    shooters: Sequence[Piece],
-    causes_of: Callable[[Piece], Sequence[Piece]],
-    *,
-    turning: bool = False,
-    only: Callable[[Piece, str], bool] = lambda shooter, name: True,
-) -> Procedure[list[Shot]]:
-    """SA-056: fire at whoever caused the test. A figure with a choice of weapons is asked."""
-    sight = Sight(table)
-    aims = [
-        Aim(sight, shooter, active=False, turning=turning) for shooter in shooters if is_up(shooter)
-    ]
-    for aim in aims:
-        aim.usable = [name for name in aim.usable if only(aim.shooter, name)]
-
-    def targets_of(shooter: Piece) -> list[Piece]:
-        live = (
-            cause for cause in causes_of(shooter) if is_up(cause) and not in_melee(table, cause)
-        )
-        return sorted(live, key=lambda cause: distance(shooter.at, cause.at))
-
-    shots = []
-    for aim, target in pair_off(aims, targets_of, at_random=True):
-        shooter, names = aim.shooter, aim.weapons_for(target)
-        if is_figure(shooter) and len(names) > 1:
-            prompt = f"Which weapon does {shooter.name} fire at {target.name}?"
-            names = [
-                (
-                    yield from choose(
-                        table, shooter, "weapon", prompt, aim.preferred(target), rule="SA-056"
-                    )
-                )
-            ]
-        dice = share_dice(table, firepower_of(table, shooter), 1)[0] if is_structure(shooter) else 0
-        shots += [aim.shot(name, target, targets_of(shooter), dice) for name in names]
-    return shots
-
-
 def plan_structure_fire(
     table: Battle, structure: Piece, only: Sequence[Piece] | None = None
 ) -> list[Shot]:
     """SA-113, SA-114. In a reaction it fires `only` the shares that fall on those units."""
     sight, name = Sight(table), model(table, structure).weapons[0]
-    seen = (
+    seen = [
         p
         for p in open_targets(table, structure.side)
-        if is_figure(p) and has_aperture(table, structure, p.at) and sight.sees(structure, p)
-    )
-    groups = sorted(groups_among(table, seen), key=len, reverse=True)
+        if (is_figure(p) or (is_vehicle(p) and riders_on(table, p)))
+        and has_aperture(table, structure, p.at)
+        and sight.sees(structure, p)
+    ]
+    groups = [*groups_among(table, filter(is_figure, seen)), *([p] for p in seen if is_vehicle(p))]
+    # SA-094: a tank stands for the squad that rides on it.
+    groups.sort(key=lambda group: len(riders_on(table, group[0]) or group), reverse=True)
     shares = share_dice(table, firepower_of(table, structure), len(groups))
     return [
         Shot(

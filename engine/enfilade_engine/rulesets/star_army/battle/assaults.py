@@ -17,7 +17,7 @@ from enfilade_engine.kernel import (
     stop_where_free,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.aiming import Aim, plan_reaction
+from enfilade_engine.rulesets.star_army.battle.aiming import Aim
 from enfilade_engine.rulesets.star_army.battle.armour import penetrate
 from enfilade_engine.rulesets.star_army.battle.charging import charge, close_with
 from enfilade_engine.rulesets.star_army.battle.damage import Harm
@@ -36,6 +36,7 @@ from enfilade_engine.rulesets.star_army.battle.going import ground_for, others_t
 from enfilade_engine.rulesets.star_army.battle.groups import group_of, soldiers_rep
 from enfilade_engine.rulesets.star_army.battle.hazards import go
 from enfilade_engine.rulesets.star_army.battle.morale import cohesion_test, leave_battlefield
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Approach, Sight, approach
 from enfilade_engine.rulesets.star_army.battle.structures import reduce_structure

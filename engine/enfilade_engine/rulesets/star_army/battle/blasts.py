@@ -83,9 +83,9 @@ def explode(
         if among(figure, spared) or _shrugs_off(table, name, figure):
             continue
         if figure[t.PRONE] or _cover_holds(table, weapon, at, figure):
-            harm.miss(figure, source, rank, ducks=True)
+            harm.miss(figure, source, rank, weapon=name, ducks=True)
         else:
-            harm.hit(figure, impact_against(table, name, figure), source, rank)
+            harm.hit(figure, impact_against(table, name, figure), source, rank, weapon=name)
     for vehicle in filter(is_vehicle, caught_in(table, at, weapon.blast) if hits_vehicles else ()):
         penetrate(harm, vehicle, impact_against(table, name, vehicle), source)
     leave_burning(table, name, at, source)
@@ -125,7 +125,7 @@ def _cover_holds(table: Battle, weapon: Weapon, at: Point, figure: Piece) -> boo
 def near_miss(harm: Harm, name: str, at: Point, source: Piece) -> None:
     for figure in caught_in(harm.table, at, weapon_named(harm.table, name).blast):
         if is_figure(figure) and not _shrugs_off(harm.table, name, figure):
-            harm.miss(figure, source, harm.fight.charts.shooting.blast_rank)
+            harm.miss(figure, source, harm.fight.charts.shooting.blast_rank, weapon=name)
 
 
 def throw(harm: Harm, thrower: Piece, name: str, at: Point) -> None:

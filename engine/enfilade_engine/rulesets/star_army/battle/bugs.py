@@ -18,7 +18,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.activation import Activation
 from enfilade_engine.rulesets.star_army.battle.assaults import attack_at_close_quarters
-from enfilade_engine.rulesets.star_army.battle.charging import plan_runs, run_up
+from enfilade_engine.rulesets.star_army.battle.charging import run_up
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
     among,
@@ -33,6 +33,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     sorted_into,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import group_of
+from enfilade_engine.rulesets.star_army.battle.pairing import plan_runs
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import note_seen
 from enfilade_engine.rulesets.star_army.battle.travel import show_themselves

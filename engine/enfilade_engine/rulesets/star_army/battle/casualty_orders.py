@@ -33,7 +33,8 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     wears_bta,
 )
 from enfilade_engine.rulesets.star_army.battle.first_aid import give_aid, patients, treat
-from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
+from enfilade_engine.rulesets.star_army.battle.orders import Order
+from enfilade_engine.rulesets.star_army.battle.slots import one_of, some_of
 
 
 def casualty_orders(act: Activation) -> Iterator[Order]:

@@ -2,37 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
 from enfilade_engine.kernel import (
+    CHOOSE,
     ONE,
     ROUNDING,
     Modifier,
-    Path,
+    Option,
     Piece,
-    Placed,
     Point,
     Procedure,
     Roll,
-    bearing,
+    SomeOf,
+    ask,
     choose,
-    distance,
     gap,
-    has_room,
     modifiers,
     net,
-    offset,
     path_length,
-    rectangle,
     split_path,
     stop_where_free,
     towards,
     within,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.aiming import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.damage import put_down
 from enfilade_engine.rulesets.star_army.battle.dice import pool_purpose
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
@@ -50,20 +44,20 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     troops_of,
 )
 from enfilade_engine.rulesets.star_army.battle.going import (
-    can_stand,
     ground_for,
     others_than,
-    way_to,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import group_of, leader_die, soldiers_rep
 from enfilade_engine.rulesets.star_army.battle.hazards import go, land
 from enfilade_engine.rulesets.star_army.battle.melee import engage, fight_round
 from enfilade_engine.rulesets.star_army.battle.morale import cohesion_test
+from enfilade_engine.rulesets.star_army.battle.pairing import Runs, pair_chargers, plan_runs
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight, approach, sighting
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
-Runs = list[tuple[Piece, Path]]
 _RESULT_MARGIN = 3
 
 
@@ -82,62 +76,15 @@ def roll_fast_move(table: Battle, figure: Piece) -> int:
     )
 
 
-def contact_spots(figure: Piece, target: Piece) -> list[Point]:
-    """Places against the target's base, nearest first."""
-    if target.base.depth:
-        outline = rectangle(
-            target.at,
-            target.base.width + figure.base.width,
-            target.base.depth + figure.base.width,
-            target.facing,
-        )
-        spots = [
-            towards(a, b, along)
-            for a, b in outline.edges
-            for along in range(ONE // 2, distance(a, b), ONE)
-        ]
-        return sorted(spots, key=lambda spot: distance(figure.at, spot))
-    heading, apart = bearing(target.at, figure.at), target.base.radius + figure.base.radius
-    return [offset(target.at, heading + swing, apart) for swing in (0, 62, -62, 124, -124)]
-
-
-def plan_runs(
-    table: Battle,
-    chargers: Sequence[Piece],
-    targets: Sequence[Piece],
-    reach: Mapping[str, int],
-    *,
-    jumping: bool = False,
-) -> Runs:
-    """SA-069: the way into contact for each charger that has one, paired one to one."""
-    taken: list[Placed] = [*others_than(table, *chargers)]
-    paired: Counter[str] = Counter()
-    runs = []
-    for charger in sorted(chargers, key=lambda p: distance(p.at, nearest_to(p.at, targets).at)):
-        near = (foe for foe in targets if within(charger, foe, reach[charger.id] + ROUNDING))
-        ranked = sorted(near, key=lambda foe: (paired[foe.id], distance(charger.at, foe.at)))
-        places = (
-            (foe, spot)
-            for foe in ranked
-            for spot in contact_spots(charger, foe)
-            if distance(charger.at, spot) <= reach[charger.id] + ROUNDING
-        )
-        free = (
-            (foe, spot)
-            for foe, spot in places
-            if can_stand(table, charger, spot) and has_room(charger.footprint(spot), taken)
-        )
-        for foe, spot in islice(free, 6):
-            if (
-                path := (charger.at, spot)
-                if jumping
-                else way_to(table, charger, spot, reach[charger.id])
-            ):
-                taken.append(charger.footprint(spot))
-                paired[foe.id] += 1
-                runs.append((charger, path))
-                break
-    return runs
+def choose_fast_movers(
+    table: Battle, figures: Sequence[Piece], prompt: str, rule: str, least: int = 0
+) -> Procedure[list[Piece]]:
+    """Those who take a Fast Move that is theirs to refuse: by default, all."""
+    if not figures:
+        return []
+    options = [Option(CHOOSE, [SomeOf("pieces", figures, least, default=ids_of(figures))])]
+    answer = yield from ask(table, figures[0], "fast-movers", prompt, options, rule=rule)
+    return [figure for figure in figures if figure.id in answer.some("pieces")]
 
 
 def run_up(
@@ -165,7 +112,7 @@ def close_with(
     *,
     jumping: bool = False,
 ) -> Procedure[tuple[Runs, dict[str, int]]]:
-    """Rolls any Fast Moves that are needed. If nobody gets there, the target has In Sight."""
+    """Rolls any Fast Moves that are wanted. If nobody gets there, the target has In Sight."""
     table, reach = fight.table, dict(allowance)
     runs = plan_runs(table, chargers, targets, reach, jumping=jumping)
     short = [
@@ -175,9 +122,12 @@ def close_with(
         and most_fast_move(table, p)
         and not p[t.FAST]
     ]
-    for charger in short:
+    prompt = "These chargers are short of contact. Who takes a Fast Move?"
+    # A charge that has been declared must be tried for.
+    runners = yield from choose_fast_movers(table, short, prompt, "SA-081", least=int(not runs))
+    for charger in runners:
         reach[charger.id] += roll_fast_move(table, charger)
-    if short:
+    if runners:
         runs = plan_runs(table, chargers, targets, reach)
     if not runs:
         table.note("SA-081", "The charge falls short.", chargers[0])
@@ -294,9 +244,7 @@ def _defensive_fire(
     fight: Fight, targets: Sequence[Piece], chargers: Sequence[Piece], *, one_shot: bool
 ) -> Procedure[None]:
     free = [figure for figure in targets if not in_melee(fight.table, figure)]
-    shots = yield from plan_reaction(fight.table, free, lambda _: chargers)
-    for shot in shots if one_shot else ():
-        shot.targets = [(shot.targets[0][0], 1)]
+    shots = yield from plan_reaction(fight.table, free, lambda _: chargers, one_shot=one_shot)
     yield from fire_volley(fight, shots, provokes=False)
 
 
@@ -313,6 +261,8 @@ def into_melee(
     table, up, holding = fight.table, [*filter(is_up, chargers)], [*filter(is_up, targets)]
     if up and holding and (len(up), len(holding)) != (len(chargers), len(targets)):
         runs = plan_runs(table, up, holding, reach, jumping=jumping)
+    if up:
+        runs = yield from pair_chargers(table, runs, holding, reach, jumping=jumping)
     for charger, path in runs:
         if jumping and is_up(charger):
             yield from land(fight, charger, path[-1])

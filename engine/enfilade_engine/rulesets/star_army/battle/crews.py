@@ -17,7 +17,6 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.aiming import (
     Shot,
-    plan_reaction,
     plan_structure_fire,
 )
 from enfilade_engine.rulesets.star_army.battle.dice import chance, pass_dice, pool_purpose
@@ -37,6 +36,7 @@ from enfilade_engine.rulesets.star_army.battle.morale import (
     reaction_pool,
     threat_from,
 )
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     is_undergunned,

@@ -26,6 +26,7 @@ from enfilade_engine.rulesets.star_army.battle.going import set_down
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.battle.weapons import weapon_named
 from enfilade_engine.rulesets.star_army.charts.sheets import Condition
+from enfilade_engine.rulesets.star_army.charts.weapons import impact_on
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
 
@@ -86,9 +87,11 @@ class Harm:
     def __init__(self, fight: Fight, rule: str) -> None:
         self.fight, self.table, self.rule = fight, fight.table, rule
         self.alarm = Alarm()
-        self._hits: list[tuple[Piece, int, Piece | None, int]] = []
+        self._hits: list[tuple[Piece, int, Piece | None, int, str]] = []
         self._wounds: dict[str, list[tuple[Wound, Piece | None]]] = {}
         self._shot_at = Alarm()
+        self._felt_by_bta = Alarm()
+        """SA-010: the same, without the fire that has no effect on BTA."""
 
     def hit(
         self,
@@ -96,12 +99,14 @@ class Harm:
         impact: int | None,
         source: Piece | None = None,
         rank: int = OVERWHELMING,
+        *,
+        weapon: str = "",
     ) -> None:
-        """SA-010: a weapon with no effect only draws a test, and from BTA not even that."""
-        if impact is not None:
-            self._hits.append((figure, impact, source, rank))
-        elif not wears_bta(self.table, figure):
-            self.miss(figure, source, rank)
+        """SA-010: a weapon with no effect only draws a test."""
+        if impact is None:
+            self.miss(figure, source, rank, weapon=weapon)
+        else:
+            self._hits.append((figure, impact, source, rank, weapon))
 
     def miss(
         self,
@@ -109,19 +114,22 @@ class Harm:
         source: Piece | None = None,
         rank: int = OVERWHELMING,
         *,
+        weapon: str = "",
         ducks: bool = False,
     ) -> None:
-        stress = self._shot_at.add(figure, "received-fire", [source] if source else [])
-        stress.rank, stress.ducks = max(stress.rank, rank), stress.ducks or ducks
+        harmless = weapon and impact_on(weapon_named(self.table, weapon).impacts, "bta") is None
+        for shots in (self._shot_at,) if harmless else (self._shot_at, self._felt_by_bta):
+            stress = shots.add(figure, "received-fire", [source] if source else [])
+            stress.rank, stress.ducks = max(stress.rank, rank), stress.ducks or ducks
 
     def wound(self, figure: Piece, wound: Wound, source: Piece | None = None) -> None:
         self._wounds.setdefault(figure.id, []).append((wound, source))
 
     def resolve(self, *, provokes: bool = True) -> Procedure[None]:
         table = self.table
-        for figure, impact, source, rank in self._hits:
+        for figure, impact, source, rank, weapon in self._hits:
             self.wound(figure, roll_damage(table, figure, impact), source)
-            self.miss(figure, source, rank)
+            self.miss(figure, source, rank, weapon=weapon)
         fallen = []
         for key, wounds in self._wounds.items():
             figure = table.pieces[key]
@@ -168,10 +176,13 @@ class Harm:
         """SA-046, SA-047."""
         table, reach, sight = self.table, self.fight.charts.ranges.reaction, Sight(self.table)
         figures = [piece for piece in table.pieces.values() if is_figure(piece) and is_up(piece)]
-        for key, shot in self._shot_at.items():
+        for key in self._shot_at:
             if is_up(target := table.pieces[key]):
                 for friend in figures:
-                    if friend.side == target.side and within(friend, target, reach):
+                    if friend.side != target.side or not within(friend, target, reach):
+                        continue
+                    felt = self._felt_by_bta if wears_bta(table, friend) else self._shot_at
+                    if shot := felt.get(key):
                         stress = self.alarm.add(
                             friend,
                             "received-fire",

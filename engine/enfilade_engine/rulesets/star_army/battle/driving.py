@@ -53,10 +53,11 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 from enfilade_engine.rulesets.star_army.battle.fire_orders import FireOrders
 from enfilade_engine.rulesets.star_army.battle.going import going_of, ground_for
 from enfilade_engine.rulesets.star_army.battle.infantry_orders import Goals
-from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, yes_or_no
+from enfilade_engine.rulesets.star_army.battle.orders import Order
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
+from enfilade_engine.rulesets.star_army.battle.slots import one_of, yes_or_no
 from enfilade_engine.rulesets.star_army.battle.travel import blockers_for, show_themselves
 from enfilade_engine.rulesets.star_army.scenario import Battle
 

@@ -17,7 +17,11 @@ from enfilade_engine.kernel import (
     within,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.charging import most_fast_move, roll_fast_move
+from enfilade_engine.rulesets.star_army.battle.charging import (
+    choose_fast_movers,
+    most_fast_move,
+    roll_fast_move,
+)
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
     OUT_OF_THE_FIGHT,
@@ -151,7 +155,9 @@ def retrieve_wounded(
                     and (most := most_fast_move(table, bearer))
                     and way_to_cover(table, bearer, threat, left + most)
                 ):
-                    left += roll_fast_move(table, bearer)
+                    prompt = f"{bearer.name} is short of cover. Name him to take a Fast Move."
+                    if (yield from choose_fast_movers(table, [bearer], prompt, "SA-087")):
+                        left += roll_fast_move(table, bearer)
                 yield from duck_back(fight, bearer, threat, left)
         went += bearers
     return went

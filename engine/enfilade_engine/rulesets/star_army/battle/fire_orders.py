@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from enfilade_engine.kernel import (
     TOUCHING,
-    Allocation,
     Answer,
     Base,
     OneOf,
@@ -26,10 +25,11 @@ from enfilade_engine.rulesets.star_army.battle.activation import Activation
 from enfilade_engine.rulesets.star_army.battle.aiming import (
     Aim,
     Shot,
-    in_one_swath,
+    declared_targets,
+    dice_slot,
     open_targets,
     plan_fire,
-    spread_evenly,
+    require_one_swath,
 )
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -39,8 +39,9 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     is_vehicle,
     named_pieces,
 )
-from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
+from enfilade_engine.rulesets.star_army.battle.orders import Order
 from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
+from enfilade_engine.rulesets.star_army.battle.slots import one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     is_main_gun,
     range_of,
@@ -78,9 +79,9 @@ class FireOrders:
                 ]
             ):
                 slots = partial(self._declaration_slots, undeclared, targets)
+                check = partial(require_one_swath, self.table)
                 yield Order(
-                    Option(t.DECLARE_SHOT, slots, rule="SA-070", check=self._check_swath),
-                    self._declare,
+                    Option(t.DECLARE_SHOT, slots, rule="SA-070", check=check), self._declare
                 )
         if bombers := [aim.shooter for aim in aims if self._blasts(aim)]:
             in_reach = any(
@@ -163,34 +164,10 @@ class FireOrders:
         name = answer.one("weapon")
         dice = weapon_named(self.table, name).dice
         yield SomeOf("targets", [foe for foe in enemies if name in aim.weapons_for(foe)], 1, dice)
-        targets = named_pieces(self.table, answer.some("targets"))
-        yield Allocation(
-            "dice",
-            targets,
-            dice,
-            default={target.id: share for target, share in spread_evenly(targets, dice)},
-        )
-
-    def _check_swath(self, answer: Answer) -> None:
-        targets = named_pieces(self.table, answer.some("targets"))
-        if len(answer.shares("dice")) < len(targets):
-            raise Refusal("wrong-count", "Each target takes at least one die.", "SA-070")
-        if len(targets) > 1 and not (
-            all(map(is_figure, targets))
-            and in_one_swath(
-                self.table, self.table.pieces[answer.one("piece")], answer.one("weapon"), targets
-            )
-        ):
-            raise Refusal(
-                "outside-swath",
-                "The targets must be figures within one swath, to one side of the first.",
-                "SA-068",
-            )
+        yield dice_slot(named_pieces(self.table, answer.some("targets")), dice)
 
     def _declare(self, answer: Answer) -> None:
-        targets = [
-            (self.table.pieces[key], answer.shares("dice")[key]) for key in answer.some("targets")
-        ]
+        targets = declared_targets(self.table, answer)
         self.declared[answer.one("piece")] = Shot(
             self.table.pieces[answer.one("piece")], answer.one("weapon"), targets
         )

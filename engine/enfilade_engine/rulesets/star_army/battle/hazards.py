@@ -141,9 +141,9 @@ def impersonal_shot(fight: Fight, name: str, target: Piece, rule: str) -> Proced
         modifiers=modifiers(("Rep", fight.charts.shooting.impersonal_rep)),
     ).at_least(needed)
     if is_figure(target) and hit:
-        harm.hit(target, impact_against(table, name, target))
+        harm.hit(target, impact_against(table, name, target), weapon=name)
     elif is_figure(target):
-        harm.miss(target)
+        harm.miss(target, weapon=name)
     elif hit:
         penetrate(harm, target, impact_against(table, name, target), None)
     yield from harm.resolve()
@@ -198,5 +198,5 @@ def _check(fight: Fight, checker: Piece, at: Point, profile: str) -> Procedure[N
         explode(harm, "frag-grenade", at, None)
     elif passed == 1 and guns and chance(table, "SA-119", "for a final shot", checker, 1):
         table.attack(None, guns[0], checker, "SA-119")
-        harm.hit(checker, impact_against(table, guns[0], checker))
+        harm.hit(checker, impact_against(table, guns[0], checker), weapon=guns[0])
     yield from harm.resolve()

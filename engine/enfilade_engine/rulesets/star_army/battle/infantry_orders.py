@@ -50,15 +50,9 @@ from enfilade_engine.rulesets.star_army.battle.groups import (
     soldiers_rep,
 )
 from enfilade_engine.rulesets.star_army.battle.melee import melee_pool
-from enfilade_engine.rulesets.star_army.battle.orders import (
-    Order,
-    chosen,
-    ids_of,
-    one_of,
-    some_of,
-    yes_or_no,
-)
+from enfilade_engine.rulesets.star_army.battle.orders import Order, chosen
 from enfilade_engine.rulesets.star_army.battle.posture_orders import posture_orders
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of, one_of, some_of, yes_or_no
 from enfilade_engine.rulesets.star_army.battle.transport import boarding_orders, disembark_orders
 from enfilade_engine.rulesets.star_army.battle.travel import keep_station
 from enfilade_engine.rulesets.star_army.battle.weapon_orders import weapon_orders

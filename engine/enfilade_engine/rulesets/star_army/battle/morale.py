@@ -25,7 +25,7 @@ from enfilade_engine.kernel import (
     net,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.aiming import Aim, plan_reaction
+from enfilade_engine.rulesets.star_army.battle.aiming import Aim
 from enfilade_engine.rulesets.star_army.battle.armour import call_crisis
 from enfilade_engine.rulesets.star_army.battle.damage import Harm, Wound
 from enfilade_engine.rulesets.star_army.battle.dice import (
@@ -55,6 +55,7 @@ from enfilade_engine.rulesets.star_army.battle.groups import (
     seniority,
     soldiers_rep,
 )
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.scenario import Battle

@@ -1,19 +1,16 @@
 """Asking a player what an active group does next."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from enfilade_engine.kernel import (
     DONE,
     Answer,
-    Area,
     Command,
-    OneOf,
     Option,
     Piece,
     Procedure,
     Refusal,
-    SomeOf,
     Verb,
     ask,
 )
@@ -66,22 +63,3 @@ def take_orders(
 
 def chosen(act: Activation, answer: Answer) -> list[Piece]:
     return named_pieces(act.table, answer.some("pieces"))
-
-
-def ids_of(pieces: Iterable[Piece]) -> tuple[str, ...]:
-    return tuple(piece.id for piece in pieces)
-
-
-def some_of(pieces: Sequence[Piece], name: str = "pieces") -> SomeOf:
-    """All of them, unless the player says otherwise."""
-    return SomeOf(name, pieces, default=ids_of(pieces))
-
-
-def one_of(name: str, choices: Sequence[Piece] | Sequence[str] | Sequence[Area]) -> OneOf:
-    """The first of them, unless the player says otherwise."""
-    first = choices[0]
-    return OneOf(name, choices, default=first if isinstance(first, str) else first.id)
-
-
-def yes_or_no(name: str, default: str = "no") -> OneOf:
-    return OneOf(name, ("yes", "no"), default=default)

@@ -28,13 +28,8 @@ from enfilade_engine.rulesets.star_army.battle.groups import (
     team_of,
     teammates,
 )
-from enfilade_engine.rulesets.star_army.battle.orders import (
-    Order,
-    chosen,
-    ids_of,
-    one_of,
-    some_of,
-)
+from enfilade_engine.rulesets.star_army.battle.orders import Order, chosen
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of, one_of, some_of
 
 
 def posture_orders(act: Activation) -> Iterator[Order]:

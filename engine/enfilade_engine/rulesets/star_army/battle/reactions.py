@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from enfilade_engine.kernel import Piece, Procedure, Roll, net, within
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.aiming import Shot, plan_reaction
+from enfilade_engine.rulesets.star_army.battle.aiming import Shot
 from enfilade_engine.rulesets.star_army.battle.assaults import attack_at_close_quarters
 from enfilade_engine.rulesets.star_army.battle.blasts import explode
-from enfilade_engine.rulesets.star_army.battle.charging import charge, plan_runs, run_up
+from enfilade_engine.rulesets.star_army.battle.charging import charge, run_up
 from enfilade_engine.rulesets.star_army.battle.crews import structure_reacts, vehicle_reacts
 from enfilade_engine.rulesets.star_army.battle.damage import Harm
 from enfilade_engine.rulesets.star_army.battle.dice import MOST_PASSES, pool_purpose
@@ -54,6 +54,8 @@ from enfilade_engine.rulesets.star_army.battle.morale import (
     reaction_pool,
     threat_from,
 )
+from enfilade_engine.rulesets.star_army.battle.pairing import plan_runs
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import Sight, note_seen, sighting
 from enfilade_engine.rulesets.star_army.battle.weapons import answering_rank, is_loader

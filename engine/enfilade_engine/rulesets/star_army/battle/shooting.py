@@ -146,7 +146,7 @@ class _Volley:
         expend(table, shooter, name)
         table.attack(shooter, name, first or aim, "SA-071")
         if first and is_vehicle(first) and (rider := self._rider_to_shoot(shot, first)):
-            first, shot.targets, aim = rider, [(rider, weapon.dice)], rider.at
+            first, shot.targets, aim = rider, [(rider, shot.targets[0][1])], rider.at
         if first and is_vehicle(first):
             self._at_vehicle(shot, first)
         elif first and is_structure(first):
@@ -227,10 +227,10 @@ class _Volley:
         )
         for target, hit in self._roll_to_hit(shot, shot.targets):
             impact = impact_against(table, shot.weapon, target)
-            if hit or impact is None:
-                self.harm.hit(target, impact, shooter, rank)
+            if hit:
+                self.harm.hit(target, impact, shooter, rank, weapon=shot.weapon)
             else:
-                self.harm.miss(target, shooter, rank)
+                self.harm.miss(target, shooter, rank, weapon=shot.weapon)
             self._provoke(shooter, target)
 
     def _provoke(self, shooter: Piece, target: Piece) -> None:

@@ -33,7 +33,8 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 )
 from enfilade_engine.rulesets.star_army.battle.going import ground_for, set_down
 from enfilade_engine.rulesets.star_army.battle.lists import new_unit
-from enfilade_engine.rulesets.star_army.battle.orders import Order, one_of, some_of
+from enfilade_engine.rulesets.star_army.battle.orders import Order
+from enfilade_engine.rulesets.star_army.battle.slots import one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.structures import (
     doorway,
     hold_structure,

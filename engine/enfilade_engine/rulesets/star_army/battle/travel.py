@@ -12,11 +12,11 @@ from enfilade_engine.kernel import (
     stop_where_free,
     within,
 )
-from enfilade_engine.rulesets.star_army.battle.charging import Runs
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import foes, is_structure, is_up, is_vehicle
 from enfilade_engine.rulesets.star_army.battle.going import free_spot, ground_for, others_than
 from enfilade_engine.rulesets.star_army.battle.hazards import check_for_dead, go
+from enfilade_engine.rulesets.star_army.battle.pairing import Runs
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.sight import first_seen, sighting
 from enfilade_engine.rulesets.star_army.scenario import Battle

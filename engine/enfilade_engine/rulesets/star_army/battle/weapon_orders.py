@@ -20,12 +20,8 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     foes,
     is_retrieving,
 )
-from enfilade_engine.rulesets.star_army.battle.orders import (
-    Order,
-    chosen,
-    one_of,
-    some_of,
-)
+from enfilade_engine.rulesets.star_army.battle.orders import Order, chosen
+from enfilade_engine.rulesets.star_army.battle.slots import one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     carried_weapons,
     has_thrown_this_turn,

@@ -37,7 +37,7 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
 )
 from enfilade_engine.rulesets.star_army.battle.groups import seniority
 from enfilade_engine.rulesets.star_army.battle.lists import make_star, new_unit
-from enfilade_engine.rulesets.star_army.battle.orders import ids_of
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of
 from enfilade_engine.rulesets.star_army.missions.forces import formations_of, list_for, raise_squad
 from enfilade_engine.rulesets.star_army.missions.sections import world_column
 from enfilade_engine.rulesets.star_army.scenario import Battle, StarArmyUnit

@@ -39,6 +39,8 @@ class Troops(Plan, frozen=True, kw_only=True):
     move: Length = 8 * ONE
     attributes: tuple[Attribute, ...] = ()
     grenade: WeaponName = "frag-grenade"
+    assets: tuple[WeaponName, ...] = ()
+    """What its squads may be issued, besides their army's assets."""
     powered: bool = False
     """Whether Exo or BTA armour brings its whole package."""
     targeting: bool = False
@@ -208,6 +210,7 @@ TROOP_LISTS = {
         armours=("exo",) * 6,
         move=6 * ONE,
         attributes=("hard-as-nails", "slow", "vicious"),
+        assets=("anti-air-launcher", "light-machine-gun", "rocket-launcher"),
         charge_dice=1,
     ),
     "hishen": Troops(

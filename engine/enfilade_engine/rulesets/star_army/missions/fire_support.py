@@ -123,9 +123,9 @@ def artillery_strike(fight: Fight, victim: str) -> Procedure[None]:
     table.attack(None, "artillery", at, "SA-159")
     for figure in figures_caught(table, at, weapon_named(table, "artillery").blast):
         if Roll(table, "SA-159", "to be hit", figure).at_least(rules.artillery_hits_on):
-            harm.hit(figure, impact_against(table, "artillery", figure))
+            harm.hit(figure, impact_against(table, "artillery", figure), weapon="artillery")
         else:
-            harm.miss(figure)
+            harm.miss(figure, weapon="artillery")
     _shell_hard_targets(harm, "artillery", at, rules.artillery_kills_on)
     yield from harm.resolve()
 
@@ -252,7 +252,7 @@ def strike_from_the_air(
     for target in filter(is_up, targets):
         table.attack(source, name, target, rule)
         if is_figure(target):
-            harm.hit(target, impact_against(table, name, target))
+            harm.hit(target, impact_against(table, name, target), weapon=name)
         else:
             shell_hard_target(
                 harm,

@@ -152,7 +152,8 @@ def give_asset(table: Battle, unit: Unit) -> Procedure[None]:
     """SA-029: a player picks from what is available, and a non-player rolls off."""
     side = table.sides[unit.side]
     listed = row_for(table.scenario.charts.assets[side[t.TACTICS]], side[t.INVESTMENT])
-    if available := [name for name in listed if name in army_of(table, side.id).assets]:
+    own = (*army_of(table, side.id).assets, *table.scenario.charts.troops[unit[t.TROOPS]].assets)
+    if available := [name for name in listed if name in own]:
         if side.seats:
             asset = yield from choose(
                 table, unit, "asset", f"Choose an asset for {unit.name}.", available, rule="SA-029"

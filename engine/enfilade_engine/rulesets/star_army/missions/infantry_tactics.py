@@ -24,7 +24,6 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.rulesets.star_army import terms as t
 from enfilade_engine.rulesets.star_army.battle.aiming import Shot, open_targets
-from enfilade_engine.rulesets.star_army.battle.charging import Runs
 from enfilade_engine.rulesets.star_army.battle.damage import put_down
 from enfilade_engine.rulesets.star_army.battle.dice import (
     MOST_PASSES,
@@ -52,6 +51,7 @@ from enfilade_engine.rulesets.star_army.battle.going import (
     way_to,
 )
 from enfilade_engine.rulesets.star_army.battle.groups import group_of, main_body
+from enfilade_engine.rulesets.star_army.battle.pairing import Runs
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     crew_of,

@@ -32,7 +32,8 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     take_off,
 )
 from enfilade_engine.rulesets.star_army.battle.going import ground_for
-from enfilade_engine.rulesets.star_army.battle.orders import Order, ids_of, some_of
+from enfilade_engine.rulesets.star_army.battle.orders import Order
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of, some_of
 from enfilade_engine.rulesets.star_army.missions.aircraft import (
     call_evac,
     leaves_only_by_air,

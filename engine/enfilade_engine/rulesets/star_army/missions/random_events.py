@@ -15,8 +15,7 @@ from enfilade_engine.kernel import (
     offset,
 )
 from enfilade_engine.rulesets.star_army import terms as t
-from enfilade_engine.rulesets.star_army.battle.aiming import plan_reaction
-from enfilade_engine.rulesets.star_army.battle.charging import into_melee, plan_runs
+from enfilade_engine.rulesets.star_army.battle.charging import into_melee
 from enfilade_engine.rulesets.star_army.battle.dice import MOST_PASSES, look_up, pass_dice, roll_off
 from enfilade_engine.rulesets.star_army.battle.fight import Fight
 from enfilade_engine.rulesets.star_army.battle.figures import (
@@ -34,10 +33,12 @@ from enfilade_engine.rulesets.star_army.battle.going import can_stand, form_line
 from enfilade_engine.rulesets.star_army.battle.groups import groups_among
 from enfilade_engine.rulesets.star_army.battle.hazards import detonate, impersonal_shot
 from enfilade_engine.rulesets.star_army.battle.lists import man_unit, new_unit
-from enfilade_engine.rulesets.star_army.battle.orders import ids_of
+from enfilade_engine.rulesets.star_army.battle.pairing import plan_runs
+from enfilade_engine.rulesets.star_army.battle.reaction_fire import plan_reaction
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
 from enfilade_engine.rulesets.star_army.battle.shooting import fire_volley
 from enfilade_engine.rulesets.star_army.battle.sight import FRONT_ARC, Sight
+from enfilade_engine.rulesets.star_army.battle.slots import ids_of
 from enfilade_engine.rulesets.star_army.battle.weapons import weapon_named
 from enfilade_engine.rulesets.star_army.missions.fire_support import (
     artillery_strike,
