@@ -4,6 +4,8 @@ from enfilade_engine import Refusal, State, get_ruleset
 from enfilade_engine.kernel import Point, Result, Value, Vocabulary, decimal, path_length
 from enfilade_engine.kernel import events as e
 
+_OPENS_A_CLAUSE = ("has ", "may ", "must ", "activates ", "arrives ", "came ", "made ")
+
 
 def vocabulary_of(ruleset: str) -> Vocabulary:
     """A replay can be told without its ruleset, in its stored names."""
@@ -117,8 +119,11 @@ def _trait_text(event: e.TraitSet, state: State, vocabulary: Vocabulary) -> str:
     value: Value | None = trait.default if trait and event.value is None else event.value
     if value is True:
         return f"{subject}: {label}"
-    if value in (None, "", ()) or value is False:
-        return f"{subject}: no longer {label}" if value is False else f"{subject}: {label} cleared"
+    if value is False:
+        is_clause = label.startswith(_OPENS_A_CLAUSE)
+        return f'{subject}: "{label}" cleared' if is_clause else f"{subject}: no longer {label}"
+    if value in (None, "", ()):
+        return f"{subject}: {label} cleared"
     if isinstance(value, tuple):
         return f"{subject}: {label} {', '.join(state.name_of(str(item)) for item in value)}"
     scaled = trait and trait.role == "length" and isinstance(value, int)

@@ -37,7 +37,8 @@ def lines_for(path: str, thing: Any) -> Iterator[str]:
     yield path
     if isinstance(thing, ModuleType):
         for name, member in vars(thing).items():
-            if name[0] != "_" and getattr(member, "__module__", "") == thing.__name__:
+            is_its_own = name.isupper() or getattr(member, "__module__", "") == thing.__name__
+            if name[0] != "_" and is_its_own:
                 yield from lines_for(f"{path}.{name}", member)
     elif get_origin(thing) is Literal:
         yield from (f"{path} includes {value!r}" for value in get_args(thing))

@@ -2,10 +2,11 @@
 
 import pytest
 
-from enfilade_engine.kernel.events import DiceRolled, Modifier
+from enfilade_engine.kernel import State, Unit
+from enfilade_engine.kernel.events import DiceRolled, Modifier, TraitSet
 from enfilade_replays import encode_replay, transcript, write_replay
 from enfilade_replays.luck import Luck, luck_of, passing_dice
-from enfilade_replays.narration import explain_roll
+from enfilade_replays.narration import explain_roll, narrate, vocabulary_of
 from enfilade_replays.transcript import fates_of
 from tests.replays.games import every_event, forged, match
 
@@ -77,3 +78,12 @@ def test_typed_text_cannot_steer_a_terminal(enfilade, file):
         forged(encode_replay(match()), lambda r: r[0]["setup"].update(title="a\x1b[2J\nb"))
     )
     assert enfilade("replay", "show", file)[1].startswith("a\\x1b[2J\\nb (one-page)\n")
+
+
+@pytest.mark.parametrize(
+    ("marker", "told"),
+    [("pinned", "Boar: no longer pinned"), ("finished", 'Boar: "has finished moving" cleared')],
+)
+def test_a_cleared_marker_reads_as_english(marker, told):
+    state = State(units={"boar": Unit(id="boar", name="Boar")})
+    assert narrate(TraitSet("boar", marker), state, vocabulary_of("railgun")) == told
