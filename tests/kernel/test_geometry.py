@@ -191,3 +191,9 @@ def test_the_spatial_index_misses_nothing(seed, a, b):
     crossed = [(one, *span) for one in land.areas for span in one.outline.spans(a, b)]
     assert list(land.along(a, b)) == crossed
     assert list(land.at(a)) == [one for one in land.areas if one.outline.contains(a)]
+
+
+def test_reach_ends_at_the_table_however_quick_the_going():
+    ground = k.Ground(terrain(), lambda areas: Fraction(1, 1000))
+    (outline,) = ground.reach(at(20, 20), FARTHEST)
+    assert outline.box == pytest.approx((0, 0, 40_000, 40_000), abs=2)

@@ -102,7 +102,8 @@ class Ground:
     def reach(self, start: Point, allowance: int) -> list[Polygon]:
         """Outlines to shade: what straight moves reach from here, and from nearby corners."""
         pace = self._traveller.best_rate(start, allowance)
-        radius = allowance * pace.denominator // pace.numerator
+        # Rays stay within the bounds that compiled geometry can take.
+        radius = min(allowance * pace.denominator // pace.numerator, 2 * FARTHEST)
         corners = self._traveller.waypoints(start, start, 2 * radius)[:12]
         outlines = []
         for path in iter(Search(self.cost, start, corners, allowance, pace, None).settle, None):

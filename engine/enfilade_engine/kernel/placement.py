@@ -101,7 +101,7 @@ def formation_paths(
         goal = piece.at + shift
         whole = ground.find(piece.at, goal, allowance) or ground.head_for(piece.at, goal, allowance)
         path = stop_where_free(piece, whole, standing.values(), allowed)
-        standing[piece.id] = piece.footprint(path[-1], final_heading(path, piece.facing))
+        standing[piece.id] = Footprint(path[-1], piece.base, final_heading(path, piece.facing))
         paths.append((piece, path))
     return paths
 
@@ -114,7 +114,7 @@ def stop_where_free(
     near = near_point(path[0], length + piece.base.radius, others)
     for kept in range(length, 0, -max(piece.base.inner_radius, length // 16, 1)):
         part = split_path(path, kept)[0]
-        footprint = piece.footprint(part[-1], final_heading(part, piece.facing))
+        footprint = Footprint(part[-1], piece.base, final_heading(part, piece.facing))
         if has_room(footprint, near) and allowed(piece, part[-1]):
             return part
     return path[:1]
