@@ -3,7 +3,7 @@ from enfilade_engine.odds import Force, Matchup, matchup_odds
 
 def force(text, **keys):
     profile, _, count = text.partition(":")
-    return Force(profile, int(count or 1), keys)
+    return Force(profile, int(count or 1), keys=keys)
 
 
 def exact_odds(ruleset, attacker, target, apart, **terms):

@@ -148,3 +148,50 @@ def test_every_trial_runs_on_a_view_and_misses_nothing_of_the_scenario(ruleset, 
                 assert odds_of(game, command, SLIGHT) == odds
         game.submit(command)
     assert found
+
+
+@pytest.mark.parametrize(
+    ("matchup", "said"),
+    [
+        (
+            Matchup("railgun", force("phalanx"), force("peltast"), 10_000),
+            "before the quality check",
+        ),
+        (
+            Matchup("sol-prime", force("medium-tank"), force("light-tank"), 5000, verb="assault"),
+            "reach contact through any Overwatch fire",
+        ),
+        (
+            Matchup("sol-prime", force("missile-carrier"), force("light-tank"), 10_000),
+            "declines to react (missile",
+        ),
+        (
+            Matchup("star-army", force("star-army-soldier"), force("star-army-soldier"), 10_000),
+            "before the reaction tests",
+        ),
+        (
+            Matchup(
+                "star-army",
+                force("star-army-soldier"),
+                force("star-army-soldier"),
+                5000,
+                verb="charge",
+            ),
+            "in reply is counted",
+        ),
+    ],
+)
+def test_odds_say_what_they_pass_over_or_leave_out(matchup, said):
+    assert any(said in sentence for sentence in matchup_odds(matchup, SLIGHT).assumptions)
+
+
+@pytest.mark.parametrize(
+    ("terms", "problem"),
+    [
+        ({"verb": "fier"}, "'fier' is not an attack.*fire"),
+        ({"verb": "fire", "arguments": {"weapon": "sling"}}, "'sling' is not a legal weapon"),
+    ],
+)
+def test_a_matchup_names_the_word_that_is_wrong(terms, problem):
+    with pytest.raises(Refusal, match=problem):
+        matchup_odds(Matchup("railgun", force("phalanx"), force("peltast"), 10_000, **terms))

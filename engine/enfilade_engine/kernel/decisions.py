@@ -84,6 +84,7 @@ class Option:
 
     `trial` runs the attack or test that the command leads to on another table, which holds a copy
     of the seat's view. It is how odds are computed, so it must look entities up on that table.
+    `assumes` is a sentence to show with those odds, where the trial skips or leaves out anything.
 
     With `when`, it is on offer only if that gives something true. It is called once, and only if
     somebody needs to know, which spares a costly search when the seat does something else.
@@ -97,6 +98,7 @@ class Option:
     check: Callable[[Answer], object] | None = None
     estimate: Callable[[Answer], Estimate] | None = None
     trial: Callable[[Any, Answer], object] | None = None
+    assumes: str = ""
     when: Callable[[], object] | None = None
 
     @property

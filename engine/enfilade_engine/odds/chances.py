@@ -1,13 +1,14 @@
 """A probability, either known exactly or estimated from a sample."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
-from typing import NamedTuple
 
 Z_95 = 1.959964
 
 
-class Chance(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Chance:
     value: Fraction
     samples: int = 0
     """How many trials it was estimated from; 0 if it is exact."""

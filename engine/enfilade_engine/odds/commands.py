@@ -1,5 +1,7 @@
 """The odds of a command that a seat could give now."""
 
+from dataclasses import replace
+
 from enfilade_engine.kernel import Command
 from enfilade_engine.kernel.game import Game
 from enfilade_engine.odds.reckoning import Effort, Odds, reckon
@@ -19,7 +21,10 @@ def odds_of(game: Game, command: Command, effort: Effort | None = None) -> Odds 
         odds = reckon(trial, game.view(side).copy(), side, vocabulary, effort or Effort())
     except UnrepeatableError:
         return None
-    return odds if odds.rolls or decision.option(command.verb).trial else None
+    option = decision.option(command.verb)
+    if option.assumes:
+        odds = replace(odds, assumptions=(*odds.assumptions, option.assumes))
+    return odds if odds.rolls or option.trial else None
 
 
 def trial_of(game: Game, command: Command) -> Trial:

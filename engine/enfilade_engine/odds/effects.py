@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from enfilade_engine.kernel import Area, Entity, Piece, State, Value, Vocabulary, decimal, events
 from enfilade_engine.odds.trials import Played
@@ -12,7 +13,8 @@ EffectKind = Literal[
 ]
 
 
-class Effect(NamedTuple):
+@dataclass(frozen=True, order=True, slots=True)
+class Effect:
     subject: str
     """The id of a unit (also for its pieces), a side or an area. Empty for the game."""
     side: str

@@ -1,7 +1,7 @@
 """A quick matchup: two profiles on a bare table, played up to the moment that one can attack."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import product
 from typing import Any
 
@@ -34,6 +34,7 @@ from enfilade_engine.scenarios import ScenarioError, parse_scenario
 from enfilade_engine.scenarios.writing import as_toml
 
 ATTACKER, TARGET = "attacker", "target"
+_ROLES = ("attack", "assault", "support")
 _SEEDS = 60
 _MOST_COMMANDS = 40
 _MARGIN = 12 * ONE
@@ -44,6 +45,7 @@ _SPACING = ONE // 10
 class Force:
     profile: str
     count: int = 1
+    _: KW_ONLY
     keys: Mapping[str, object] = field(default_factory=dict)
     """Further keys of its unit, as a scenario would write them, such as its training."""
     side_keys: Mapping[str, object] = field(default_factory=dict)
@@ -56,8 +58,9 @@ class Matchup:
     ruleset: str
     attacker: Force
     target: Force
-    apart: int
+    distance: int
     """In thousandths, measured as the book measures a range."""
+    _: KW_ONLY
     cover: str | bool = False
     """The kind of terrain that the target stands at the edge of; True for a common kind."""
     verb: str = ""
@@ -74,22 +77,28 @@ def matchup_odds(matchup: Matchup, effort: Effort | None = None) -> Odds:
     given = (
         f"{name} {value}" for name, value in command.arguments.items() if isinstance(value, str)
     )
-    apart = f"{decimal(matchup.apart)} {game.state.length_unit}"
+    apart = f"{decimal(matchup.distance)} {game.state.length_unit}"
     staged = (
         f"Both units are fresh and face each other, {apart} apart.",
         f"The command is {', '.join([command.verb, *given])}.",
     )
+    staging = staging_for(matchup.ruleset)
+    cover = [f"The target is at the edge of {_cover_kind(matchup, staging)}."] * bool(matchup.cover)
     settled = [
         f"{side.name} has {key} {getattr(side, key)}."
         for side in game.scenario.sides
-        for key in staging_for(matchup.ruleset).side_keys[0]
+        for key in staging.side_keys[0]
     ]
-    return replace(odds, assumptions=(*staged, *settled, *odds.assumptions[1:]))
+    return replace(odds, assumptions=(*staged, *cover, *settled, *odds.assumptions[1:]))
 
 
 def stage(matchup: Matchup) -> tuple[Game, Command]:
     """A game that awaits the attack, and the command that makes it."""
-    staging = staging_for(matchup.ruleset)
+    staging, verbs = staging_for(matchup.ruleset), get_ruleset(matchup.ruleset).vocabulary.verbs
+    attacks = [verb.name for verb in verbs.values() if verb.role in _ROLES]
+    if matchup.verb and matchup.verb not in attacks:
+        problem = f"{matchup.verb[:100]!r} is not an attack."
+        raise Refusal("not-offered", f"{problem} {suggestion(matchup.verb, attacks)}")
     scenario, refusal = _scenario(matchup, staging), None
     for seed in range(_SEEDS):
         game = new_game(scenario, seed)
@@ -102,14 +111,11 @@ def stage(matchup: Matchup) -> tuple[Game, Command]:
                         option.verb.name == matchup.verb
                         or (not matchup.verb and option.verb.role == "attack")
                     ):
-                        if answer := _aimed(option, matchup, game.state):
-                            return game, answer.command
-                        refusal = (
-                            decision.preview(
-                                Command(option.verb.name, dict(matchup.arguments))
-                            ).refusal
-                            or refusal
-                        )
+                        try:
+                            if answer := _aimed(option, matchup, game.state):
+                                return game, answer.command
+                        except Refusal as error:
+                            refusal = error
             game.submit(_waiting_answer(decision, staging))
     verb = matchup.verb[:100] or "attack"
     attack = f"{matchup.attacker.profile} has no {verb} on {matchup.target.profile}"
@@ -144,9 +150,14 @@ def _aimed(option: Option, matchup: Matchup, state: State) -> Answer | None:
     targets = state.units[TARGET].pieces
     aim = state.pieces[targets[len(targets) // 2]].at
 
+    refusals: list[Refusal] = []
+
     def arguments(slot: Slot, answer: Answer) -> Iterator[object]:
         if slot.name in matchup.arguments:
-            yield matchup.arguments[slot.name]
+            try:
+                yield slot.accept(matchup.arguments[slot.name])
+            except Refusal as refusal:
+                refusals.append(refusal)
         elif isinstance(slot, Spot | Route) and slot.default is None:
             yield aim if isinstance(slot, Spot) else {"toward": aim}
         elif isinstance(slot, OneOf) and slot.default is None:
@@ -155,6 +166,8 @@ def _aimed(option: Option, matchup: Matchup, state: State) -> Answer | None:
             yield from usual_arguments(slot)
 
     answer = next(completions(option, arguments), None)
+    if refusals and not answer:
+        raise refusals[0]
     for name in matchup.arguments if answer else ():
         if answer and name not in answer.arguments:
             hint = suggestion(name, answer.arguments)
@@ -184,7 +197,9 @@ def _document(
     pitch = max(profile.base.width for profile in profiles) + _SPACING
     width = max(4 * _MARGIN, 2 * _MARGIN + pitch * max(force.count for force in forces))
     touching = depths[0] // 2 + depths[1] // 2
-    apart = max(touching, matchup.apart) if staging.between_centres else touching + matchup.apart
+    apart = (
+        max(touching, matchup.distance) if staging.between_centres else touching + matchup.distance
+    )
     rows = _MARGIN, _MARGIN + apart
     sides: list[dict[str, object]] = []
     for name, edge, force, row in zip(

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from random import Random
-from typing import NamedTuple
 
-from enfilade_engine.kernel import Decision, State, Vocabulary
+from enfilade_engine.kernel import Decision, State, Vocabulary, events
 from enfilade_engine.kernel.dice import Dice
 from enfilade_engine.kernel.enumeration import RandomDice, TooManyOutcomesError, enumerate_outcomes
 from enfilade_engine.odds.chances import Chance
@@ -20,7 +19,8 @@ _EVENTS_PER_RUN = 40
 _FEWEST_SAMPLES, _PILOT = 10, 100
 
 
-class Effort(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Effort:
     """Bounds on the work. A run counts once more for every 40 events that it emits."""
 
     runs: int = 20_000
@@ -30,13 +30,6 @@ class Effort(NamedTuple):
     clock: Callable[[], float] | None = None
     """With a clock, each of the two also stops after `seconds`, however slow the rules are."""
     seconds: float = 1
-
-    def timer(self) -> Callable[[], bool]:
-        """Tells whether there is time left, counting from now."""
-        if (clock := self.clock) is None:
-            return lambda: True
-        deadline = clock() + self.seconds
-        return lambda: clock() < deadline
 
 
 @dataclass(frozen=True)
@@ -115,9 +108,9 @@ class _Reckoning:
 
     def odds(self, effort: Effort) -> Odds:
         try:
-            return self._told(self._enumerated(effort.runs, effort.timer()), 0)
+            return self._told(self._enumerated(effort.runs, _timer(effort)), 0)
         except TooManyOutcomesError:
-            counts = self._sampled(effort.samples, effort.timer())
+            counts = self._sampled(effort.samples, _timer(effort))
             samples = counts.total()
             return self._told({run: Fraction(n, samples) for run, n in counts.items()}, samples)
 
@@ -150,6 +143,12 @@ class _Reckoning:
                 self._names[effect.subject] = state.name_of(effect.subject) or "The game"
         for decision in played.assumed:
             self._assumptions[self._assumption(decision)] = None
+        for event in played.table.emitted:
+            if type(event) is events.ActionBegun and event.actor:
+                actor = played.table.state.find(event.actor)
+                if actor and actor.side not in ("", self._side):
+                    who = self._view.name_of(actor.side)
+                    self._assumptions[f"What the rules make {who} do in reply is counted."] = None
         if stop := played.stopped_at:
             self._assumptions[
                 f"The odds end where {self._view.name_of(stop.side)} must choose ({stop.kind})."
@@ -206,6 +205,14 @@ class _Reckoning:
             told = ", ".join(describe(effect, self._vocabulary) for effect in losses_first)
             parts.append(f"{self._names[subject]}: {told}.")
         return " ".join([*parts, *([f"Next: {stop}"] if stop else [])]) or "No effect."
+
+
+def _timer(effort: Effort) -> Callable[[], bool]:
+    """Tells whether there is time left, counting from now."""
+    if (clock := effort.clock) is None:
+        return lambda: True
+    deadline = clock() + effort.seconds
+    return lambda: clock() < deadline
 
 
 def _in_number_order(result: str) -> tuple[int, str]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import fields, replace
 
 from enfilade_engine.kernel import Decision, Scenario, SidePlan, State, Table, Terrain
+from enfilade_engine.kernel.common import ACTIVATE
 from enfilade_engine.kernel.dice import Dice
 from enfilade_engine.kernel.table import GameOver
 
@@ -90,4 +91,7 @@ def is_reaction(decision: Decision) -> bool:
 
 def _can_be_assumed(decision: Decision) -> bool:
     """A reaction can be declined, and casualties picked, without changing what was attempted."""
-    return is_reaction(decision) or all(option.verb.role == "select" for option in decision.options)
+    verbs = (option.verb for option in decision.options)
+    return is_reaction(decision) or all(
+        v.role == "select" and v.name != ACTIVATE.name for v in verbs
+    )

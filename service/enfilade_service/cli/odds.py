@@ -104,7 +104,10 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Give the chance of each outcome of an attack or a test."""
-    words, effort = words or [], Effort(runs, samples, process_time, seconds)
+    words, effort = (
+        words or [],
+        Effort(runs=runs, samples=samples, clock=process_time, seconds=seconds),
+    )
     if source in ruleset_names():
         if len(words) < 2 or apart is None:
             raise Refusal("missing-argument", "A matchup needs ATTACKER TARGET --range LENGTH.")
@@ -114,10 +117,10 @@ def odds(
             _force(words[0], attacker),
             _force(words[1], target),
             thousandths(apart),
-            terrain or cover,
-            verb,
-            read_settings(arguments),
-            read_settings(house_rules),
+            cover=terrain or cover,
+            verb=verb,
+            arguments=read_settings(arguments),
+            house_rules=read_settings(house_rules),
         )
         found = {f"{words[0]} against {words[1]}": matchup_odds(matchup, effort)}
     elif apart is not None or cover or terrain or attacker or target:
@@ -149,7 +152,7 @@ def _force(word: str, keys: Sequence[str] | None) -> Force:
         raise Refusal("out-of-bounds", f"Write PROFILE:COUNT, from 1 to 100, not {word[:100]!r}.")
     given = read_settings(keys)
     of_side = {key[5:]: given.pop(key) for key in list(given) if key.startswith("side.")}
-    return Force(profile, int(count or 1), given, of_side)
+    return Force(profile, int(count or 1), keys=given, side_keys=of_side)
 
 
 def _position(source: str, version: int | None, seed: int, house_rules: list[str] | None) -> Game:

@@ -1,5 +1,7 @@
 """Odds as a message."""
 
+from dataclasses import asdict
+
 from enfilade.v1 import odds_pb2 as pb
 from enfilade_engine.odds import Chance, Odds
 
@@ -12,7 +14,7 @@ def odds_message(odds: Odds) -> pb.Odds:
             pb.Outcome(
                 chance=_chance(outcome.chance),
                 description=outcome.description,
-                effects=[pb.Effect(**effect._asdict()) for effect in outcome.effects],
+                effects=[pb.Effect(**asdict(effect)) for effect in outcome.effects],
                 stops_at=outcome.stops_at,
             )
             for outcome in odds.outcomes

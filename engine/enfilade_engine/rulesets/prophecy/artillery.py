@@ -20,6 +20,7 @@ from enfilade_engine.rulesets.prophecy import terms as t
 from enfilade_engine.rulesets.prophecy.fieldworks import lay_minefield, lay_smoke
 from enfilade_engine.rulesets.prophecy.fire_values import aspect_of, fire_value
 from enfilade_engine.rulesets.prophecy.firing import (
+    AS_DECLARED,
     Shot,
     declare,
     is_able_to_fire,
@@ -61,6 +62,7 @@ class Battery:
             self._strike_slots,
             estimate=self._estimate,
             trial=_trial,
+            assumes=AS_DECLARED,
         )
         counter_battery = unit_order(
             table,
@@ -71,6 +73,7 @@ class Battery:
             lambda gun, answer: [OneOf("target", self._batteries(gun))],
             estimate=self._estimate,
             trial=_trial,
+            assumes=AS_DECLARED,
         )
         free = [gun for gun in observed if reaction_of(table, gun).must != "answer-fire"]
         mines, smoke = (

@@ -41,6 +41,8 @@ _WEAPON_NAMES = {
     "small-arms": "infantry weapons",
 }
 
+AS_DECLARED = "No other fire is resolved first, and the odds end before any morale test."
+
 
 class Shot(NamedTuple):
     """Fire that has been declared and is still to be resolved."""
@@ -131,6 +133,7 @@ def fire_orders(survey: Survey, units: Sequence[Unit], *, at_aircraft: bool = Fa
         trial=lambda view, answer: shoot(
             view, answer.one("unit"), answer.one("target"), answer.one("unit")
         ),
+        assumes=AS_DECLARED,
     )
 
 

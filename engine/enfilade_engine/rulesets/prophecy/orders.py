@@ -42,6 +42,7 @@ def unit_order(
     check: Callable[[Unit, Answer], object] = lambda unit, answer: None,
     estimate: Callable[[Unit, Answer], Estimate] | None = None,
     trial: Callable[[Battle, Answer], object] | None = None,
+    assumes: str = "",
 ) -> list[Order]:
     """An order whose first slot names one of the units, on offer if any of them is `able`."""
     if not units:
@@ -61,6 +62,7 @@ def unit_order(
         check=lambda answer: check(named_in(answer), answer),
         estimate=(lambda answer: estimate(named_in(answer), answer)) if estimate else None,
         trial=trial,
+        assumes=assumes,
         when=(lambda: any(map(able, units))) if able else None,
     )
     return [Order(option, lambda answer: carry_out(named_in(answer), answer))]

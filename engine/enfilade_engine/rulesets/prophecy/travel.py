@@ -174,7 +174,15 @@ def _interrupt(
                 and any(mover is target for target in targets_for(survey, w))
             ]
             options = (
-                [Option(t.FIRE, [OneOf("unit", ready)], estimate=estimate, trial=shoot_on)]
+                [
+                    Option(
+                        t.FIRE,
+                        [OneOf("unit", ready)],
+                        estimate=estimate,
+                        trial=shoot_on,
+                        assumes="The odds end before any morale test.",
+                    )
+                ]
                 if ready
                 else []
             )

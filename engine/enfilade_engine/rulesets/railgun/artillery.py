@@ -37,7 +37,7 @@ from enfilade_engine.kernel import (
 from enfilade_engine.rulesets.railgun import terms as t
 from enfilade_engine.rulesets.railgun.charts import Cell
 from enfilade_engine.rulesets.railgun.profiles import Battery
-from enfilade_engine.rulesets.railgun.quality import EXPENDED, destroy, passes_check
+from enfilade_engine.rulesets.railgun.quality import EXPENDED, LATER_CHECKS, destroy, passes_check
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.shots import describe, effect_of, skill_of
 from enfilade_engine.rulesets.railgun.sight import cover_from, sees
@@ -120,7 +120,9 @@ def _barrage_option(table: Battle, guns: Sequence[Piece], verb: Verb) -> Option:
         shelling = estimate_barrage(table, gun.side, [template], skill)
         return shelling if verb is t.BARRAGE else Estimate(summary=shelling.summary)
 
-    return Option(verb, slots, rule="RG-61", estimate=estimate, trial=_fire_mission)
+    return Option(
+        verb, slots, rule="RG-61", estimate=estimate, trial=_fire_mission, assumes=LATER_CHECKS
+    )
 
 
 def estimate_barrage(
@@ -160,7 +162,16 @@ def _launch_options(table: Battle, launchers: Sequence[Piece]) -> list[Option]:
         return Estimate(needed=cell.pin, modifiers=applied, summary=describe(cell))
 
     return (
-        [Option(t.LAUNCH, slots, rule="RG-61", estimate=estimate, trial=_fire_mission)]
+        [
+            Option(
+                t.LAUNCH,
+                slots,
+                rule="RG-61",
+                estimate=estimate,
+                trial=_fire_mission,
+                assumes=LATER_CHECKS,
+            )
+        ]
         if targets
         else []
     )

@@ -20,6 +20,7 @@ from enfilade_engine.kernel import (
 )
 from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.railgun import terms as t
+from enfilade_engine.rulesets.railgun.quality import LATER_CHECKS
 from enfilade_engine.rulesets.railgun.scenario import Battle
 from enfilade_engine.rulesets.railgun.shots import (
     Shot,
@@ -78,6 +79,7 @@ class Fire:
                 rule=rule,
                 estimate=lambda answer: estimate(self.table, self._shot(self.table, answer)),
                 trial=self.carry_out,
+                assumes=LATER_CHECKS,
             )
             for verb, rule, gunners in ways
             if any(self._has_shot(gunner, verb) for gunner in gunners)

@@ -57,8 +57,6 @@ def plot_orbital_strikes(table: Battle) -> Procedure[None]:
 
 
 def _plot_option(table: Battle, side: str) -> Option:
-    """Its estimate and odds suppose that nobody moves before the strikes land."""
-
     def slots(answer: Answer) -> Iterator[Slot]:
         yield Number("strikes", 1, table.sides[side][t.ORBITAL_STRIKES], default=1)
         hints = [enemy.at for enemy in table.enemies(side)]
@@ -72,7 +70,14 @@ def _plot_option(table: Battle, side: str) -> Option:
         for template in _templates(table, answer):
             _strike(table, side, template)
 
-    return Option(t.PLOT, slots, rule="RG-68", estimate=estimate, trial=trial)
+    return Option(
+        t.PLOT,
+        slots,
+        rule="RG-68",
+        estimate=estimate,
+        trial=trial,
+        assumes="Nobody moves before the strikes land, and quality checks are left out.",
+    )
 
 
 def _strike_slots(answer: Answer) -> list[str]:

@@ -31,6 +31,7 @@ from enfilade_engine.rulesets.railgun.stands import (
 )
 
 DESTROYED, ROUTED, DEPARTED, EXPENDED = "destroyed", "routed", "departed", "expended"
+LATER_CHECKS = "The odds end before the quality check that a pin calls for."
 _WIDEST_ROAD = 20 * ONE
 
 

@@ -171,6 +171,7 @@ class Activation:
         check: Callable[[Answer], object] | None = None,
         estimate: Callable[[Answer], Estimate] | None = None,
         trial: Callable[[Battle, Answer], object] | None = None,
+        assumes: str = "",
     ) -> Option:
         """An option whose first slot is the stand, on offer if any is able."""
         stands = self.stands if among is None else among
@@ -186,6 +187,7 @@ class Activation:
             check=check,
             estimate=estimate,
             trial=trial,
+            assumes=assumes,
             when=lambda: any(map(able, stands)),
         )
 

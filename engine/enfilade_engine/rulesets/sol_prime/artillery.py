@@ -129,6 +129,7 @@ def bombard_option(activation: Activation) -> Option | None:
         among=ready,
         estimate=estimate,
         trial=trial,
+        assumes="Nobody moves before the shells land, and the odds end before any reply.",
     )
 
 

@@ -111,6 +111,7 @@ def assault_option(activation: Activation) -> Option | None:
         slots,
         estimate=estimate,
         trial=trial,
+        assumes="The attackers pass any morale test, and reach contact through any Overwatch fire.",
     )
 
 

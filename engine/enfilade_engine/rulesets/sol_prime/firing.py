@@ -72,7 +72,14 @@ class Gunnery:
         return any(map(self._can_open, self._stands))
 
     def option(self) -> Option:
-        return Option(t.FIRE, self._slots, rule="SP-25", estimate=self._estimate, trial=self._trial)
+        return Option(
+            t.FIRE,
+            self._slots,
+            rule="SP-25",
+            estimate=self._estimate,
+            trial=self._trial,
+            assumes="The odds end before any reply from Overwatch.",
+        )
 
     def first_command(self) -> Command:
         stand = next(stand for stand in self._stands if self._can_open(stand))

@@ -174,6 +174,7 @@ def _care_orders(act: Activation) -> Iterator[Order]:
             [one_of("target", patients(act, medic))],
             rule="SA-088",
             estimate=lambda _: Estimate(needed=medic[t.REP]),
+            assumes="The medic reaches the casualty.",
             trial=lambda other, answer: give_aid(
                 other, other.pieces[medic.id], other.pieces[answer.one("target")]
             ),

@@ -55,7 +55,11 @@ from enfilade_engine.rulesets.star_army.battle.going import going_of, ground_for
 from enfilade_engine.rulesets.star_army.battle.infantry_orders import Goals
 from enfilade_engine.rulesets.star_army.battle.orders import Order
 from enfilade_engine.rulesets.star_army.battle.reactions import settle
-from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
+from enfilade_engine.rulesets.star_army.battle.shooting import (
+    BEFORE_REACTIONS,
+    estimate_fire,
+    fire_volley,
+)
 from enfilade_engine.rulesets.star_army.battle.sight import Sight
 from enfilade_engine.rulesets.star_army.battle.slots import one_of, yes_or_no
 from enfilade_engine.rulesets.star_army.battle.travel import blockers_for, show_themselves
@@ -226,6 +230,7 @@ class VehicleOrders:
                     rule="SA-108",
                     estimate=lambda _: Estimate(needed=vehicle[t.REP]),
                     trial=self._try_overrun,
+                    assumes=BEFORE_REACTIONS,
                 )
                 yield Order(
                     option, lambda answer: driver.overrun(table.pieces[answer.one("target")])
@@ -319,6 +324,7 @@ class VehicleOrders:
                 [one_of("target", named_pieces(self.table, shots))],
                 rule="SA-107",
                 estimate=lambda _: Estimate(needed=1, summary="Both dice must be ones"),
+                assumes=BEFORE_REACTIONS,
                 trial=lambda table, answer: fire_volley(
                     Fight(table), [shots[answer.one("target")].on(table)]
                 ),
@@ -334,6 +340,7 @@ def structure_acts(fight: Fight, structure: Piece) -> Procedure[None]:
         fire = Option(
             t.FIRE,
             estimate=lambda _: estimate_fire(table, shots),
+            assumes=BEFORE_REACTIONS,
             trial=lambda other, _: fire_volley(Fight(other), [shot.on(other) for shot in shots]),
         )
         answer = yield from ask(

@@ -40,7 +40,11 @@ from enfilade_engine.rulesets.star_army.battle.figures import (
     named_pieces,
 )
 from enfilade_engine.rulesets.star_army.battle.orders import Order
-from enfilade_engine.rulesets.star_army.battle.shooting import estimate_fire, fire_volley
+from enfilade_engine.rulesets.star_army.battle.shooting import (
+    BEFORE_REACTIONS,
+    estimate_fire,
+    fire_volley,
+)
 from enfilade_engine.rulesets.star_army.battle.slots import one_of, some_of
 from enfilade_engine.rulesets.star_army.battle.weapons import (
     is_main_gun,
@@ -112,6 +116,7 @@ class FireOrders:
 
         option.check = require_shots
         option.estimate = lambda answer: estimate_fire(self.table, plan(answer))
+        option.assumes = BEFORE_REACTIONS
         option.trial = lambda table, answer: fire_volley(
             Fight(table), [shot.on(table) for shot in plan(answer)]
         )

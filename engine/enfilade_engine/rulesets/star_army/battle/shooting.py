@@ -62,6 +62,8 @@ from enfilade_engine.rulesets.star_army.battle.weapons import (
 from enfilade_engine.rulesets.star_army.charts.weapons import impact_on
 from enfilade_engine.rulesets.star_army.scenario import Battle
 
+BEFORE_REACTIONS = "The odds end before the reaction tests that the attack causes."
+
 
 def hindrances(
     sight: Sight, shot: Shot, target: Piece, place: int = 0, *, fleeing: bool = False
