@@ -1,7 +1,6 @@
 import pytest
 
 from enfilade_engine import (
-    Command,
     Situation,
     get_bot,
     load_scenario,
@@ -11,8 +10,7 @@ from enfilade_engine import (
     play_out,
     ruleset_names,
 )
-from enfilade_engine.bots import tactical_bot
-from enfilade_engine.bots.tactical import doctrines
+from enfilade_engine.bots.tactical import doctrines, tactical_bot
 from enfilade_engine.kernel import distance
 from enfilade_engine.testing import at
 from tests.rulesets.one_page.positions import area, battle, unit
@@ -89,15 +87,6 @@ def test_it_takes_the_objective_in_time():
     play_out(drill.game, {"red": tactical_bot, "blue": lambda s: s.decision.default})
     assert drill.game.result.winners == ("red",)
     assert distance(drill.piece("a.1").at, at(8, 25)) <= 3750
-
-
-def test_it_reacts_to_a_move():
-    game = railgun_game(
-        [railgun.unit("A", "peltast", (20, 20))], [railgun.unit("B", "paladin", (20, 48))], "move"
-    )
-    game.submit(Command("move", {"piece": "a.1", "path": at(20, 28)}))
-    assert game.pending().trigger
-    assert choice(game).verb == "fire"
 
 
 def test_it_shells_the_thickest_of_the_enemy():

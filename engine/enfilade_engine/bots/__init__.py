@@ -1,9 +1,7 @@
 """Bots: functions from a seat's situation to a command."""
 
-from enfilade_engine.bots.random_bot import random_bot
 from enfilade_engine.bots.registry import bot_names, get_bot
 from enfilade_engine.bots.situation import Bot, Situation, play_move, play_out
-from enfilade_engine.bots.tactical import tactical_bot
 
 __all__ = [
     "Bot",
@@ -12,6 +10,4 @@ __all__ = [
     "get_bot",
     "play_move",
     "play_out",
-    "random_bot",
-    "tactical_bot",
 ]

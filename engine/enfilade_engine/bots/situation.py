@@ -1,12 +1,12 @@
 """What a bot is told, and how it is asked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import Any
 
 from enfilade_engine.kernel.decisions import Command, Decision
 from enfilade_engine.kernel.enumeration import RandomDice
-from enfilade_engine.kernel.events import DiceRolled, PhaseBegun
+from enfilade_engine.kernel.events import AnyEvent, DiceRolled, PhaseBegun
 from enfilade_engine.kernel.game import Game
 from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.kernel.records import OUT_OF_TURN, Record, line_to
@@ -55,6 +55,12 @@ class Situation:
                 break
             commands.append(record.command)
         return commands
+
+    def seen_events(self) -> Iterator[AnyEvent]:
+        """What the side has been shown of the game so far, latest first."""
+        side = self.decision.side
+        for record in line_to(self._game.records, self._game.version):
+            yield from (event for event in reversed(record.events) if event.seen_by(side))
 
     def odds(self, command: Command, effort: Effort | None = None) -> Odds | None:
         return odds_of(self._game, command, effort)

@@ -11,8 +11,8 @@ from random import Random
 import msgspec
 from msgspec.structs import replace
 
-from enfilade_engine.bots import Situation, play_move, random_bot
-from enfilade_engine.bots.random_bot import random_command
+from enfilade_engine.bots import Situation, play_move
+from enfilade_engine.bots.random_bot import random_bot, random_command
 from enfilade_engine.games import new_game
 from enfilade_engine.kernel import Answer, Command, Entity, Refusal, Scenario, State, events
 from enfilade_engine.kernel.fold import fold

@@ -1,12 +1,14 @@
 """Judging a command by its trial: what the real rules would do to each side, on average."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from math import fsum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Plan
+from enfilade_engine.bots.tactical.plans import Given, Plan
 from enfilade_engine.kernel import (
     Answer,
     Entity,
@@ -26,18 +28,19 @@ from enfilade_engine.odds.effects import changed_entities
 from enfilade_engine.odds.filling import completions, usual_arguments
 from enfilade_engine.odds.trials import Trial
 
+if TYPE_CHECKING:
+    from enfilade_engine.bots.tactical.doctrine import Doctrine
+
 FAINT_HOPE = 0.001
 """The worth of an attack whose few trials all missed."""
 
 
-def plan_attack(doctrine: Doctrine[Any], option: Option, *, has_rivals: bool) -> Plan | None:
+def plan_attack(doctrine: Doctrine[Any], option: Option, given: Given | None = None) -> Plan | None:
     """The best target for the first of the side's pieces that has a good one."""
-    for actor in _actors(doctrine, option):
-        answers = list(
-            islice(
-                completions(option, partial(_arguments, doctrine, actor)), doctrine.most_targets + 2
-            )
-        )
+    has_rivals = len(doctrine.options) > 1 or doctrine.patient
+    for settled in [given] if given else _actors(doctrine, option):
+        ways = completions(option, partial(_arguments, doctrine, settled))
+        answers = list(islice(ways, doctrine.most_targets + 2))
         if len(answers) == 1 and not has_rivals and _is_harmless_to_try(answers[0]):
             return Plan(FAINT_HOPE, answers[0].command)
         plans = [Plan(expected_gain(doctrine, option, a), a.command) for a in answers]
@@ -51,7 +54,7 @@ def _is_harmless_to_try(answer: Answer) -> bool:
     return answer.verb.role == "attack" and aimed_at_pieces
 
 
-def _actors(doctrine: Doctrine[Any], option: Option) -> list[tuple[str, str] | None]:
+def _actors(doctrine: Doctrine[Any], option: Option) -> list[Given]:
     """The values of the first slot, with its name, if it picks who acts."""
     first = next(iter(option.slots_for(Answer(option.verb))), None)
     if (
@@ -59,8 +62,8 @@ def _actors(doctrine: Doctrine[Any], option: Option) -> list[tuple[str, str] | N
         and first.choices
         and all(_side_of(doctrine, c) == doctrine.side for c in first.choices)
     ):
-        return [(first.name, value) for value in first.values]
-    return [None]
+        return [{first.name: value} for value in first.values]
+    return [{}]
 
 
 def _side_of(doctrine: Doctrine[Any], choice: Any) -> str:
@@ -69,10 +72,10 @@ def _side_of(doctrine: Doctrine[Any], choice: Any) -> str:
 
 
 def _arguments(
-    doctrine: Doctrine[Any], actor: tuple[str, str] | None, slot: Slot, answer: Answer
+    doctrine: Doctrine[Any], given: Given, slot: Slot, answer: Answer
 ) -> Iterator[object]:
-    if actor and slot.name == actor[0]:
-        yield actor[1]
+    if slot.name in given:
+        yield given[slot.name]
     elif isinstance(slot, OneOf) and (
         targets := [c for c in slot.choices if _side_of(doctrine, c) not in ("", doctrine.side)]
     ):

@@ -4,41 +4,39 @@ These are rules of thumb, for judging ground quickly. The defaults suit any rule
 Every value is in the same coin as `worth`. Totals use `fsum`, which no platform rounds otherwise.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping
 from math import fsum, inf
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from enfilade_engine.bots.situation import Situation
+from enfilade_engine.bots.tactical.attacks import plan_attack
+from enfilade_engine.bots.tactical.ground import Survey
+from enfilade_engine.bots.tactical.moves import plan_move
+from enfilade_engine.bots.tactical.plans import Group, Plan
+from enfilade_engine.bots.tactical.transports import plan_transport
 from enfilade_engine.kernel import (
     ONE,
     WORTH,
+    Answer,
     Area,
     Command,
     Entity,
+    OneOf,
     Option,
     Piece,
+    Route,
     Scenario,
+    SomeOf,
     Table,
+    Verb,
     touches,
 )
 from enfilade_engine.odds.filling import completions, usual_arguments
 
 S = TypeVar("S", bound=Scenario)
-Group = Sequence[Piece]
-"""Pieces that move and are shot at together."""
 
 _COVER = {"vegetation": 1, "rough": 1, "wall": 2, "building": 2}
 _SCREENS = ("building", "hill", "impassable", "smoke", "vegetation")
-
-
-class Plan(NamedTuple):
-    gain: float
-    command: Command
-
-
-def share(amount: float) -> float:
-    return min(1, max(0, amount))
 
 
 class Doctrine(Generic[S]):
@@ -58,8 +56,6 @@ class Doctrine(Generic[S]):
     """The turns of fire that it costs to walk into an enemy's sight."""
     stands_fast: ClassVar[bool] = False
     """Whether a piece that should stay is moved no distance, so as not to be asked again."""
-    prudence: ClassVar[float] = 0
-    """How much more cautious it is for each piece by which it leads."""
     inertia: ClassVar[float] = 0.002
     """The share of its worth that a group must gain for a move to be worth making."""
     good_shot: ClassVar[float] = inf
@@ -71,7 +67,7 @@ class Doctrine(Generic[S]):
     """Trials of an attack."""
     assault_runs: ClassVar[int] = 4
     """Trials of an assault, which are slow if they have paths to find."""
-    ignored: ClassVar[tuple[str, ...]] = ()
+    ignored: ClassVar[tuple[Verb, ...]] = ()
     """Verbs that it never uses unless it must."""
     setbacks: ClassVar[Mapping[str, float]] = {}
     """The share of a piece's worth that each marker, or each step of a counter, costs it."""
@@ -84,15 +80,15 @@ class Doctrine(Generic[S]):
         )
         self.table: Table[S] = situation.table
         self._kinds = situation.ruleset.vocabulary.terrain
+        self.options = [
+            option
+            for option in self.decision.options
+            if option.verb.role != "pass" and option.verb not in self.ignored
+        ]
+        self._plans: dict[str, Plan | None] = {}
 
     def worth(self, piece: Piece) -> float:
         return self.table.scenario.profiles[piece.profile].points / ONE or 1
-
-    @cached_property
-    def lead(self) -> int:
-        """How many more pieces the enemy has lost than its own side."""
-        lost = (piece.side for piece in self.table.pieces.values() if piece.removed)
-        return sum(-1 if side == self.side else 1 for side in lost)
 
     def setback(self, entity: Entity) -> float:
         """The share of its worth that a piece's or a unit's condition costs it."""
@@ -149,21 +145,46 @@ class Doctrine(Generic[S]):
         """The share of its worth that a group would give to be a move nearer to a route's hints."""
         return 0.05
 
-    def stride(self, allowance: int) -> int:
-        """How much of its allowance a piece should use."""
-        return allowance
-
     def pace(self, piece: Piece) -> int:
         """How much nearer an enemy piece is likely to be by the time that shots are traded."""
         return 0
 
-    def advice(self) -> Command | None:
-        """The answer to a decision that the general method would misjudge."""
-        return None
+    def survey(self, movers: Group, route: Route) -> Survey:
+        return Survey(self, movers, route)
 
-    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
-        """The plan for an option, given the general method's plans for all of them, by verb."""
-        return plans.get(option.verb.name)
+    def advice(self) -> Iterator[Command]:
+        """Commands that need no weighing. The first that is legal is given."""
+        return iter(())
+
+    def option(self, verb: Verb) -> Option | None:
+        return next((option for option in self.options if option.verb is verb), None)
+
+    def choices(self, verb: Verb) -> list[str]:
+        """Those of the first slot of a verb's option, if it is on offer."""
+        option = self.option(verb)
+        first = next(iter(option.slots_for(Answer(verb))), None) if option else None
+        return first.values if isinstance(first, OneOf | SomeOf) else []
+
+    def actors(self, verb: Verb) -> list[Piece]:
+        """The pieces among those choices."""
+        return [self.table.pieces[key] for key in self.choices(verb) if key in self.table.pieces]
+
+    def plan_for(self, verb: Verb) -> Plan | None:
+        if verb.name not in self._plans:
+            option = self.option(verb)
+            self._plans[verb.name] = self.plan(option) if option else None
+        return self._plans[verb.name]
+
+    def plan(self, option: Option) -> Plan | None:
+        """The best legal use of an option, by the method that suits its role."""
+        match option.verb.role:
+            case "attack" | "assault" | "support" | "recover":
+                return plan_attack(self, option)
+            case "move" | "withdraw":
+                return plan_move(self, option)
+            case "transport":
+                return plan_transport(self, option)
+        return None
 
     def usual(self, option: Option, gain: float) -> Plan | None:
         """The option with its defaults, or its first legal arguments."""

@@ -1,18 +1,43 @@
 """Judging where to stand: fields of fire, cover, and the objectives."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from math import fsum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Group
-from enfilade_engine.kernel import OBJECTIVE, ONE, Area, Piece, Point, centre_of, distance, towards
+from enfilade_engine.bots.tactical.plans import Group
+from enfilade_engine.kernel import (
+    OBJECTIVE,
+    ONE,
+    Area,
+    Path,
+    Piece,
+    Point,
+    Polygon,
+    Refusal,
+    Route,
+    bearing,
+    centre_of,
+    distance,
+    has_room,
+    offset,
+    path_length,
+    split_path,
+    towards,
+)
+from enfilade_engine.kernel.lazy import lazy
 
-_MOST_ENEMIES = 6
-_EAGERNESS = 0.01
-"""The share of its worth that a group would give to be one move nearer to its goal."""
+if TYPE_CHECKING:
+    from enfilade_engine.bots.tactical.doctrine import Doctrine
+
+_MOST_ENEMIES, _MOST_ROUTES = 6, 5
+_BEARINGS = (0, 40, -40, 90, -90, 180)
 
 
 class _Foe(NamedTuple):
@@ -42,56 +67,103 @@ def _central_first(group: Group) -> Group:
 class Survey:
     """What it would be worth to one group to stand here or there. Places are its first piece's."""
 
-    def __init__(
-        self, doctrine: Doctrine[Any], movers: Group, stride: int, hints: Sequence[Point] = ()
-    ) -> None:
-        self._doctrine, self._stride, self._hints = doctrine, max(stride, ONE), hints
-        table, moving = doctrine.table, [piece.id for piece in movers]
+    eagerness: ClassVar[float] = 0.01
+    """The share of its worth that a group would give to be one move nearer to its goal."""
+
+    def __init__(self, doctrine: Doctrine[Any], movers: Group, route: Route) -> None:
+        self.doctrine, self.table, self.route = doctrine, doctrine.table, route
+        self.stride = max(route.allowance, ONE)
         self.movers = _central_first(movers)
-        self.here = here = self.movers[0].at
-        self._friends = groups_of(
-            doctrine, [p for p in table.friends(doctrine.side) if p.id not in moving]
+        self.here = self.movers[0].at
+        moving = [piece.id for piece in movers]
+        self.friends = groups_of(
+            doctrine, [p for p in self.table.friends(doctrine.side) if p.id not in moving]
         )
-        enemies = sorted(
-            groups_of(doctrine, table.enemies(doctrine.side)),
-            key=lambda group: distance(here, group[0].at),
+        self.enemies = sorted(
+            groups_of(doctrine, self.table.enemies(doctrine.side)),
+            key=lambda group: distance(self.here, group[0].at),
         )
-        self.threat = enemies[0][0].at if enemies else None
-        enemies.sort(
-            key=lambda group: distance(here, group[0].at) / fsum(map(doctrine.worth, group))
-        )
-        self._foes = [
-            _Foe(
-                group,
-                fsum(map(doctrine.worth, group)),
-                bool(doctrine.ambush) and not doctrine.sees(self.movers[0], group[0]),
-                sorted(distance(group[0].at, friend[0].at) for friend in self._friends),
-            )
-            for group in enemies[:_MOST_ENEMIES]
-        ]
-        cargo = [passenger for piece in movers for passenger in table.passengers(piece)]
+        self.threat = self.enemies[0][0].at if self.enemies else None
+        cargo = [passenger for piece in movers for passenger in self.table.passengers(piece)]
         self.worth = fsum(map(doctrine.worth, (*movers, *cargo)))
-        self.objectives = [area for area in table.terrain.areas if area.kind == OBJECTIVE.name]
-        self._prizes = self._claims()
-        self._caution = doctrine.caution * (1 + doctrine.prudence * max(0, doctrine.lead))
         self._harms: dict[tuple[str, str, int, int], float] = {}
 
-    @property
-    def goals(self) -> list[Point]:
+    def better_paths(self) -> list[tuple[float, Path]]:
+        """With the gain from each, best first. Places are judged before any route is sought."""
+        lead, route, staying = self.here - self.route.start, self.route, self.value(self.here)
+        margin = self.movers[0].base.radius
+        places = dict.fromkeys(self.table.terrain.clamp(p, margin) for p in self.places())
+        ranked = sorted(((self.value(place), place) for place in places), reverse=True)
+        found: list[tuple[float, Path]] = []
+        to_beat = least = staying + self.doctrine.inertia * self.worth
+        for value, place in ranked[:_MOST_ROUTES]:
+            if value <= to_beat:
+                break
+            if path := _way_to(route, place - lead):
+                value = value if path[-1] + lead == place else self.value(path[-1] + lead)
+                value -= self.toll(path)
+                found.append((value, path))
+                to_beat = max(to_beat, value)
+        if not found and ranked and ranked[0][0] > least and (path := route.toward(self.goal)):
+            found.append((self.value(path[-1] + lead) - self.toll(path), path))
+        return sorted(((v - staying, path) for v, path in found if v > least), reverse=True)
+
+    def places(self) -> Iterator[Point]:
+        """Those worth judging."""
+        here, reach, ahead = self.here, self.route.allowance, bearing(self.here, self.goal)
+        yield from (offset(here, ahead + turn, reach) for turn in _BEARINGS)
+        yield from (offset(here, ahead + turn, reach // 2) for turn in (0, 180))
+        for place in (self.goal, *self.shelters(reach)):
+            yield towards(here, place, min(reach, distance(here, place)))
+
+    def toll(self, path: Path) -> float:
+        """What the way there costs, beyond the danger at its end."""
+        return 0
+
+    def facing(self, path: Path) -> int | None:
+        return bearing(path[-1], self.threat) if self.threat else None
+
+    @lazy
+    def goal(self) -> Point:
         """Where it would go if nobody were shooting."""
-        state = self._doctrine.table.state
+        return self.usual_goal()
+
+    def usual_goal(self) -> Point:
+        state = self.table.state
+        goals = self.route.hints or [area.outline.centre for area, _ in self._prizes]
         otherwise = self.threat or Point(state.width // 2, state.depth // 2)
-        return [*self._hints] or [area.outline.centre for area, _ in self._prizes] or [otherwise]
+        return min(goals, key=lambda goal: distance(goal, self.here), default=otherwise)
 
     def value(self, place: Point) -> float:
         shift = place - self.here
         ghosts = [replace(piece, position=piece.at + shift) for piece in self.movers]
-        far = min(distance(place, goal) for goal in self.goals) / self._stride
-        pull = self._doctrine.zeal() * bool(self._hints) + _EAGERNESS
-        return self._exchange(ghosts) + self._prospects(ghosts) - pull * self.worth * far
+        return self.exchange(ghosts) + self.prospects(ghosts) - self.longing(place)
 
-    def _exchange(self, ghosts: Group) -> float:
-        doctrine, lead, dealt, taken = self._doctrine, ghosts[0], 0.0, 0.0
+    def longing(self, place: Point) -> float:
+        """What it loses by being so far from its goal."""
+        pull = self.doctrine.zeal() * bool(self.route.hints) + self.eagerness
+        return pull * self.worth * distance(place, self.goal) / self.stride
+
+    @lazy
+    def _foes(self) -> list[_Foe]:
+        doctrine = self.doctrine
+        pressing = sorted(
+            self.enemies,
+            key=lambda group: distance(self.here, group[0].at) / fsum(map(doctrine.worth, group)),
+        )
+        return [
+            _Foe(
+                group,
+                fsum(map(doctrine.worth, group)),
+                bool(doctrine.ambush) and not doctrine.sees(self.movers[0], group[0]),
+                sorted(distance(group[0].at, friend[0].at) for friend in self.friends),
+            )
+            for group in pressing[:_MOST_ENEMIES]
+        ]
+
+    def exchange(self, ghosts: Group) -> float:
+        """The harm that the movers would do, less what they would take, were they these."""
+        doctrine, lead, dealt, taken = self.doctrine, ghosts[0], 0.0, 0.0
         for foe in self._foes:
             enemy = foe.group[0]
             between = distance(lead.at, enemy.at)
@@ -105,7 +177,8 @@ class Survey:
             if not (ours or theirs):
                 continue
             seen = doctrine.sees(lead, enemy)
-            if seen and ours and (cover := doctrine.cover(foe.group, lead)):
+            is_best_target = foe.worth * min(1, ours / len(foe.group)) > dealt
+            if seen and is_best_target and (cover := doctrine.cover(foe.group, lead)):
                 ours = self._harm(ghosts, enemy, apart, cover)
             if (seen or doctrine.ambush) and theirs and (cover := doctrine.cover(ghosts, enemy)):
                 theirs = self._harm(foe.group, lead, apart, cover)
@@ -115,7 +188,7 @@ class Survey:
                 theirs *= 1 + doctrine.ambush
             dealt = max(dealt, foe.worth * min(1, ours / len(foe.group)))
             taken += theirs / (1 + bisect_left(foe.rivals, between))
-        return doctrine.aggression * dealt - self._caution * self.worth * min(
+        return doctrine.aggression * dealt - doctrine.caution * self.worth * min(
             1.5, taken / len(ghosts)
         )
 
@@ -123,40 +196,63 @@ class Survey:
         key = firers[0].id, target.id, apart // ONE, cover
         if key not in self._harms:
             apart = key[2] * ONE + ONE // 2
-            self._harms[key] = self._doctrine.volley(firers, target, apart, cover)
+            self._harms[key] = self.doctrine.volley(firers, target, apart, cover)
         return self._harms[key]
 
-    def _claims(self) -> list[tuple[Area, float]]:
+    @lazy
+    def _prizes(self) -> list[tuple[Area, float]]:
         """The objective that most needs this group, and what it is worth that the group goes."""
         claims = []
-        for area in self.objectives:
+        for area in self.table.terrain.areas:
+            if area.kind != OBJECTIVE.name:
+                continue
             centre = area.outline.centre
             away = distance(self.here, centre)
-            nearer = sum(distance(friend[0].at, centre) < away for friend in self._friends)
-            claims.append((self._doctrine.prize(area) / (1 + nearer * nearer), -away, area))
+            nearer = sum(distance(friend[0].at, centre) < away for friend in self.friends)
+            claims.append((self.doctrine.prize(area) / (1 + nearer * nearer), -away, area))
         best = max(claims, key=lambda claim: claim[:2], default=None)
         return [(best[2], best[0])] if best else []
 
-    def _prospects(self, ghosts: Group) -> float:
+    def prospects(self, ghosts: Group) -> float:
         """An objective can wait for as long as there is still time to reach it."""
-        state, total = self._doctrine.table.state, 0.0
+        state, total = self.table.state, 0.0
         spare = (
-            max(0, state.turn_limit - state.turn) * self._doctrine.moves_per_turn
+            max(0, state.turn_limit - state.turn) * self.doctrine.moves_per_turn
             if state.turn_limit
             else 0
         )
         for area, prize in self._prizes:
             centre = area.outline.centre
             radius = distance(centre, area.outline.points[0])
-            moves = max(0, min(distance(g.at, centre) for g in ghosts) - radius) / self._stride
+            moves = max(0, min(distance(g.at, centre) for g in ghosts) - radius) / self.stride
             late = moves - 0.85 * spare
             total -= prize * (0.3 + 0.15 * late if late > 0 else 0)
         return total
 
+    @lazy
+    def _others(self) -> list[Piece]:
+        return [piece for piece in self.table.on_table() if piece.id != self.movers[0].id]
+
+    def has_room(self, place: Point) -> bool:
+        return has_room(self.movers[0].footprint(place), self._others)
+
+    def may_enter(self, area: Area) -> bool:
+        centre = area.outline.centre
+        return self.route.ground.cost((centre, offset(centre, 0, ONE // 10))) is not None
+
+    def straight_towards(self, aim: Point, allowance: int) -> Point:
+        path = self.here, self.table.terrain.clamp(aim, ONE)
+        return self.route.ground.as_far_as(path, allowance)[-1]
+
+    def posts(self, area: Area, depth: int, lure: Point) -> Iterator[Point]:
+        """The free places that far inside the area's edge, the nearest to the lure first."""
+        ring = _inside_the_edge(area.outline, depth, self.movers[0].base.radius * 9 // 4)
+        return filter(self.has_room, sorted(ring, key=lambda place: distance(place, lure)))
+
     def shelters(self, reach: int) -> Iterator[Point]:
         """Places in cover, or behind it, that are about `reach` away or nearer."""
-        doctrine, radius = self._doctrine, self.movers[0].base.inner_radius
-        threat = self.threat or self.goals[0]
+        doctrine, radius = self.doctrine, self.movers[0].base.inner_radius
+        threat = self.threat or self.goal
         for area in doctrine.table.terrain.near(self.here, reach):
             if not doctrine.cover_in(area):
                 continue
@@ -176,3 +272,26 @@ class Survey:
                 yield towards(nearest, outline.centre, depth)
                 yield towards(facing, outline.centre, depth)
                 yield outline.centre
+
+
+def _way_to(route: Route, place: Point) -> Path | None:
+    with suppress(Refusal):
+        return route.accept((route.start, place))
+    return route.toward(place)
+
+
+def waypoints(path: Path, step: int) -> list[Point]:
+    """A place at every step along the path, and its end."""
+    lengths = range(step // 2, path_length(path), step)
+    return [*(split_path(path, length)[0][-1] for length in lengths), path[-1]]
+
+
+@lru_cache(maxsize=256)
+def _inside_the_edge(outline: Polygon, depth: int, step: int) -> list[Point]:
+    places = (
+        offset(towards(a, b, along), bearing(a, b), 0, aside)
+        for a, b in outline.edges
+        for along in range(min(step, distance(a, b)) // 2, distance(a, b), max(step, ONE // 2))
+        for aside in (depth, -depth)
+    )
+    return [p for p in places if outline.contains(p) and outline.distance_to_edge(p) > depth * 0.8]

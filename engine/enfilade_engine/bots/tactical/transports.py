@@ -1,10 +1,15 @@
 """When to ride and when to walk."""
 
-from typing import Any
+from __future__ import annotations
 
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Plan
+from typing import TYPE_CHECKING, Any
+
+from enfilade_engine.bots.tactical.plans import Plan
 from enfilade_engine.kernel import OBJECTIVE, Answer, Option, Piece, Unit, distance
 from enfilade_engine.odds.filling import completions, usual_arguments
+
+if TYPE_CHECKING:
+    from enfilade_engine.bots.tactical.doctrine import Doctrine
 
 _NEAR, _FAR = 2, 4
 """In tenths of the table's length."""

@@ -1,23 +1,23 @@
-"""The doctrine for each built-in ruleset."""
+"""The doctrine for each built-in ruleset. Each is imported only when its ruleset is played."""
 
+from importlib import import_module
 from typing import Any
 
 from enfilade_engine.bots.situation import Situation
 from enfilade_engine.bots.tactical.doctrine import Doctrine
-from enfilade_engine.bots.tactical.doctrines.one_page import OnePage
-from enfilade_engine.bots.tactical.doctrines.prophecy import Prophecy
-from enfilade_engine.bots.tactical.doctrines.railgun import Railgun
-from enfilade_engine.bots.tactical.doctrines.sol_prime import SolPrime
-from enfilade_engine.bots.tactical.doctrines.star_army import StarArmy
 
-_DOCTRINES: dict[str, type[Doctrine[Any]]] = {
-    "one-page": OnePage,
-    "railgun": Railgun,
-    "prophecy": Prophecy,
-    "sol-prime": SolPrime,
-    "star-army": StarArmy,
+_DOCTRINES = {
+    "one-page": ("one_page", "OnePage"),
+    "railgun": ("railgun", "Railgun"),
+    "prophecy": ("prophecy", "Prophecy"),
+    "sol-prime": ("sol_prime", "SolPrime"),
+    "star-army": ("star_army", "StarArmy"),
 }
 
 
 def doctrine_for(situation: Situation) -> Doctrine[Any]:
-    return _DOCTRINES.get(situation.ruleset.name, Doctrine)(situation)
+    if situation.ruleset.name not in _DOCTRINES:
+        return Doctrine(situation)
+    module, name = _DOCTRINES[situation.ruleset.name]
+    kind: type[Doctrine[Any]] = getattr(import_module(f"{__name__}.{module}"), name)
+    return kind(situation)

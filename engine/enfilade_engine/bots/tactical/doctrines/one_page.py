@@ -1,13 +1,12 @@
 """Cover makes a hit up to three times less likely, and an objective outweighs any losses."""
 
-from collections.abc import Mapping
-from functools import cached_property
-
-from enfilade_engine.bots.tactical.doctrine import Doctrine, Group, Plan
-from enfilade_engine.kernel import Area, Command, Option, Piece
+from enfilade_engine.bots.tactical.doctrine import Doctrine
+from enfilade_engine.bots.tactical.plans import Group, Plan
+from enfilade_engine.kernel import Area, Option, Piece
+from enfilade_engine.kernel.lazy import lazy
 from enfilade_engine.rulesets.one_page import cover, units
 from enfilade_engine.rulesets.one_page.scenario import OnePageScenario
-from enfilade_engine.rulesets.one_page.terms import AIM, FIRE, SUPPRESSED
+from enfilade_engine.rulesets.one_page.terms import AIM, FIRE, MOVE_SINGLY, SPLIT_FIRE, SUPPRESSED
 
 _VEHICLE_WORTH = 3
 
@@ -16,7 +15,7 @@ class OnePage(Doctrine[OnePageScenario]):
     aggression = 1.5
     caution = 1.4
     moves_per_turn = 0.8
-    ignored = ("split-fire", "move-singly")
+    ignored = (SPLIT_FIRE, MOVE_SINGLY)
     setbacks = {"suppressed": 0.3, "immobilised": 0.3, "stunned": 0.15, "weapons-lost": 0.3}
 
     def worth(self, piece: Piece) -> float:
@@ -26,7 +25,7 @@ class OnePage(Doctrine[OnePageScenario]):
         """A whole force scores one point."""
         return super().prize(objective) * self._force
 
-    @cached_property
+    @lazy
     def _force(self) -> int:
         return sum(len(unit.pieces) for unit in self.table.units_of(self.side))
 
@@ -65,7 +64,7 @@ class OnePage(Doctrine[OnePageScenario]):
     def pace(self, piece: Piece) -> int:
         return self.table.scenario.charts.movement["infantry"] // 2
 
-    def revise(self, option: Option, plans: Mapping[str, Plan]) -> Plan | None:
-        if option.verb is AIM and FIRE.name not in plans:
-            return Plan(0.1, Command(AIM.name))
-        return super().revise(option, plans)
+    def plan(self, option: Option) -> Plan | None:
+        if option.verb is AIM and not self.plan_for(FIRE):
+            return self.usual(option, 0.1)
+        return super().plan(option)
