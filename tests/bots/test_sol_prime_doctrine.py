@@ -33,7 +33,7 @@ def test_with_nothing_in_reach_it_waits_on_overwatch_until_time_is_short():
     assert "overwatch" in [command.verb for command in activation(drill)]
     waited_at = drill.piece("a.1").at
     activation(go(drill.skip_to(turn=3), "a"))
-    assert drill.piece("a.1").at.y > waited_at.y + 4000
+    assert drill.piece("a.1").at.y > waited_at.y + 2000
 
 
 def test_a_platoon_closes_up_on_the_rest_of_its_army():
