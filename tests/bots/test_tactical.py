@@ -1,6 +1,7 @@
 import pytest
 
 from enfilade_engine import (
+    Command,
     Situation,
     get_bot,
     load_scenario,
@@ -11,7 +12,7 @@ from enfilade_engine import (
     ruleset_names,
 )
 from enfilade_engine.bots.tactical import doctrines, tactical_bot
-from enfilade_engine.kernel import distance
+from enfilade_engine.kernel import distance, events
 from enfilade_engine.testing import at
 from tests.rulesets.one_page.positions import area, battle, unit
 from tests.rulesets.railgun import positions as railgun
@@ -125,3 +126,19 @@ def test_a_hidden_enemy_does_not_change_its_mind():
         return choice(game)
 
     assert first_move((20, 30)) == first_move((2, 30))
+
+
+def test_a_situation_recalls_only_the_events_that_its_side_was_shown():
+    blue = [railgun.unit("Lurker", "militia", (20, 30))]
+    wood = railgun.area("light-woods", 0, 28, 35, 6)
+    game = railgun_game(
+        [railgun.unit("A", "phalanx", (20, 20))], blue, "move", terrain=[wood], hidden_units=True
+    )
+    game.submit(Command("move", {"piece": "a.1", "path": at(20, 19), "then": "go-on"}))
+    while game.pending().side != "red":
+        game.submit(game.pending().default)
+    seen = list(Situation(game).seen_events())
+    subjects = [subject for event in seen for subject in event.about()]
+    assert "a.1" in subjects
+    assert "lurker.1" not in subjects
+    assert isinstance(seen[-1], events.TableLaid)

@@ -115,5 +115,5 @@ def test_self_homing_launchers_cost_triple_and_do_not_scatter():
 def test_the_odds_of_a_jump_into_a_forest_are_those_of_the_check():
     drill = battle([unit("r", "militia", jumps=True)], terrain=[band("forest", 10, 20)])
     assert drill.preview("jump", at=at(20, 20)).estimate.needed == 7
-    odds = odds_of(drill.game, Command("jump", {"at": at(20, 20)}), Effort(0, 300))
+    odds = odds_of(drill.game, Command("jump", {"at": at(20, 20)}), Effort(runs=0, samples=300))
     assert 0.5 < odds.expected_losses["r"] < 0.7
