@@ -1,30 +1,47 @@
 """Turns each benchmark into a rate, and prints the ratios that the targets are stated in."""
 
-from fnmatch import fnmatch
+from statistics import median
+from time import perf_counter
 
 import pytest
 
-# What is measured, what it is divided by, and the least that the ratio should be.
-TARGETS = [
-    ("decode and fold", "eventsourcing rebuild", 15),
-    ("bot commands: *", "catanatron actions", 0.3),
-    ("durable commands", "durable echo", 0.5),
-    ("undo and resume at 10000", "undo and resume at 100", 0.5),
-    ("seek at 10000", "seek at 100", 0.5),
-    ("cold resume at 10000", "cold resume at 100", 0.5),
-    ("commands at scale 10", "commands at scale 1", 0.1),
-    ("simulate on 2 workers", "simulate on 1 workers", 1.7),
-]
-RATES, NOTES = {}, []
+RATES, VERDICTS, NOTES = {}, [], []
 
 
 @pytest.fixture
 def rate(benchmark):
     """Times `work`, which gives the number of things that it did."""
 
-    def measure(name, work, rounds=5, setup=None):
-        done = benchmark.pedantic(work, setup=setup, rounds=rounds)
-        RATES[name] = benchmark.extra_info["per_second"] = done / benchmark.stats["median"]
+    def measure(name, work, rounds=5):
+        RATES[name] = benchmark.pedantic(work, rounds=rounds) / benchmark.stats["median"]
+
+    return measure
+
+
+@pytest.fixture
+def race(benchmark):
+    """Times `work` and its peer in turn, since a shared machine's speed drifts within a run.
+
+    `target` is the least that the ratio of their rates should be. `prepare` gives `work` its
+    arguments, untimed.
+    """
+
+    def measure(name, work, peer, peer_work, *, target, rounds=7, prepare=tuple):
+        theirs = []
+
+        def before_each_round():
+            arguments, began = prepare(), perf_counter()
+            theirs.append(peer_work() / (perf_counter() - began))
+            return arguments, {}
+
+        done = benchmark.pedantic(work, setup=before_each_round, rounds=rounds)
+        ours = [done / seconds for seconds in benchmark.stats["data"]]
+        ratios = [own / other for own, other in zip(ours, theirs, strict=True)]
+        VERDICTS.append(
+            f"{name:<26}{median(ours):>10,.0f} / {peer:<24}{median(theirs):>8,.0f}"
+            f" = {median(ratios):5.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+            f"  target {target:<4} {'met' if median(ratios) >= target else 'SHORT'}"
+        )
 
     return measure
 
@@ -38,12 +55,7 @@ def pytest_terminal_summary(terminalreporter):
     write = terminalreporter.write_line
     terminalreporter.section("per second")
     for name, value in RATES.items():
-        write(f"{name:<36}{value:>14,.1f}")
-    terminalreporter.section("targets")
-    for pattern, peer, target in TARGETS:
-        for name in (name for name in RATES if fnmatch(name, pattern) and peer in RATES):
-            ratio = RATES[name] / RATES[peer]
-            verdict = "met" if ratio >= target else "SHORT"
-            write(f"{name:<30}/ {peer:<24}{ratio:>7.2f}  target {target:<4} {verdict}")
-    for line in NOTES:
+        write(f"{name:<26}{value:>10,.0f}")
+    terminalreporter.section("targets: rates per second, and their median ratio over the rounds")
+    for line in (*VERDICTS, *NOTES):
         write(line)

@@ -1,11 +1,12 @@
 import tomllib
 from collections.abc import Generator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import pytest
 
+from benchmarks.peers import catanatron_games
 from enfilade_engine import (
     Situation,
     get_bot,
@@ -84,9 +85,15 @@ def commands_in(scenario, games):
 
 
 @pytest.mark.parametrize("ruleset", ruleset_names())
-def test_whole_games(rate, ruleset):
+def test_whole_games(race, ruleset):
     scenario = load_scenario(f"{ruleset}/starter")
-    rate(f"bot commands: {ruleset}", lambda: commands_in(scenario, 15), rounds=3)
+    race(
+        f"bot commands: {ruleset}",
+        partial(commands_in, scenario, 15),
+        "catanatron actions",
+        catanatron_games(),
+        target=0.3,
+    )
 
 
 def side_by_side(copies):
@@ -117,7 +124,9 @@ def side_by_side(copies):
     return parse_scenario(as_toml(starter))
 
 
-@pytest.mark.parametrize("copies", [1, 10])
-def test_scaling(rate, copies):
-    scenario = side_by_side(copies)
-    rate(f"commands at scale {copies}", lambda: commands_in(scenario, 20 // copies), rounds=3)
+def test_scaling(race):
+    large, small = (
+        partial(commands_in, side_by_side(10), 2),
+        partial(commands_in, side_by_side(1), 20),
+    )
+    race("commands at scale 10", large, "commands at scale 1", small, target=0.1)

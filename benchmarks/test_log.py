@@ -1,8 +1,8 @@
 import asyncio
-from functools import cache
+from contextlib import ExitStack
+from functools import cache, partial
 
-import pytest
-
+from benchmarks.peers import eventsourcing_rebuild
 from enfilade_engine import Game, get_bot, new_game, parse_scenario, play_out, scenario_text
 from enfilade_replays import Replay, decode_replay, encode_replay, verify
 from enfilade_service.hosting.autoplay import progress_of
@@ -30,11 +30,24 @@ def long_game():
     return game
 
 
-def test_decode_and_fold(rate):
+def test_decode_and_fold(race):
     """From the file's bytes, with its hash chain checked."""
     data = recording()
     events = sum(len(record.events) for record in decode_replay(data).records)
-    rate("decode and fold", lambda: decode_replay(data).state() and events, rounds=50)
+
+    def read_50_times():
+        for _ in range(50):
+            decode_replay(data).state()
+        return 50 * events
+
+    race(
+        "decode and fold",
+        read_50_times,
+        "eventsourcing rebuild",
+        eventsourcing_rebuild(),
+        target=15,
+        rounds=15,
+    )
 
 
 def test_verify(rate):
@@ -49,26 +62,30 @@ def loaded(version):
     return game
 
 
-@pytest.mark.parametrize("version", [100, 10_000])
-def test_undo_and_resume(rate, version):
-    game = loaded(version)
+def late_against_early(race, name, work_at):
+    race(f"{name} at 10000", work_at(10_000), f"{name} at 100", work_at(100), target=0.5, rounds=15)
 
-    def undo_to_each_of_the_last_96():
+
+def test_undo_and_resume(race):
+    def undo_to_each_of_the_last_96(game, version):
         for back in range(96):
             game.return_to(version - back)
             assert game.decision
         return 96
 
-    rate(f"undo and resume at {version}", undo_to_each_of_the_last_96)
+    late_against_early(
+        race,
+        "undo and resume",
+        lambda version: partial(undo_to_each_of_the_last_96, loaded(version), version),
+    )
 
 
-@pytest.mark.parametrize("version", [100, 10_000])
-def test_seek(rate, version):
-    game = loaded(version)
-    rate(
-        f"seek at {version}",
-        lambda: len([game.view(None, version - back) for back in range(96)]),
-        rounds=20,
+def test_seek(race):
+    def seek_each_of_the_last_96(game):
+        return len([game.view(None, game.version - back) for back in range(96)])
+
+    late_against_early(
+        race, "seek", lambda version: partial(seek_each_of_the_last_96, loaded(version))
     )
 
 
@@ -90,21 +107,24 @@ async def store_as_played(store, version):
     return Access(row.id, "referee", "token", version, row.serial)
 
 
-@pytest.mark.parametrize("version", [100, 10_000])
-def test_cold_undo_seek_and_resume(rate, version, tmp_path):
+def test_cold_undo_seek_and_resume(race, tmp_path):
     """After a restart or an eviction: each load reads the SQLite store, and no game is kept."""
-    with asyncio.Runner() as runner:
-        store = runner.run(open_store(str(tmp_path / "store")))
-        access = runner.run(store_as_played(store, version))
 
-        async def load_and_go_back():
-            for back in range(0, 96, 3):
-                game = (await Hosted.load(store, access)).game
-                assert game.decision
-                assert game.view("red", access.version - back).pieces
-                game.return_to(access.version - back)
-                assert game.decision
-            return 32
+    async def load_and_go_back(store, access):
+        for back in range(0, 96, 3):
+            game = (await Hosted.load(store, access)).game
+            assert game.decision
+            assert game.view("red", access.version - back).pieces
+            game.return_to(access.version - back)
+            assert game.decision
+        return 32
 
-        rate(f"cold resume at {version}", lambda: runner.run(load_and_go_back()))
-        runner.run(store.close())
+    with asyncio.Runner() as runner, ExitStack() as stores:
+
+        def work_at(version):
+            store = runner.run(open_store(str(tmp_path / str(version))))
+            stores.callback(lambda: runner.run(store.close()))
+            access = runner.run(store_as_played(store, version))
+            return lambda: runner.run(load_and_go_back(store, access))
+
+        late_against_early(race, "cold resume", work_at)

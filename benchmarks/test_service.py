@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import grpc
@@ -42,15 +43,7 @@ def send(address, method, conversations):
     return sum(map(len, conversations))
 
 
-def test_durable_echo(rate, tmp_path):
-    with echo_server(tmp_path / "echo") as address:
-        rate(
-            "durable echo",
-            lambda: send(address, "/bench/Echo", [[(bytes(100), ())] * 70] * CLIENTS),
-        )
-
-
-def test_durable_commands(rate, tmp_path):
+def test_durable_commands(race, tmp_path):
     """Each client plays a whole recorded game of its own, with the token of the seat to move.
 
     The server has its default settings, and logs each call to a file. The echo is spared tokens, a
@@ -58,6 +51,7 @@ def test_durable_commands(rate, tmp_path):
     """
     games = [play_out(new_game(STARTER, seed), get_bot("random")) for seed in range(CLIENTS)]
     with (
+        echo_server(tmp_path / "echo") as echo,
         (tmp_path / "log").open("w") as log,
         ServerProcess(tmp_path / "store", stderr=log) as server,
         Client(server.address) as client,
@@ -81,9 +75,10 @@ def test_durable_commands(rate, tmp_path):
                 server.address,
                 "/enfilade.v1.RefereeService/SubmitCommand",
                 list(map(conversation, range(CLIENTS))),
-            ), {}
+            )
 
-        rate("durable commands", send, setup=create_games)
+        echoes = partial(send, echo, "/bench/Echo", [[(bytes(100), ())] * 70] * CLIENTS)
+        race("durable commands", send, "durable echo", echoes, target=0.5, prepare=create_games)
 
 
 def test_round_trip(rate, tmp_path):
@@ -116,23 +111,21 @@ def test_memory_of_a_thousand_watched_games(note, tmp_path):
     note(f"1,000 watched games: {megabytes:.0f} MB at the peak, target under 500")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_simulate(rate, workers):
+def test_simulate(race):
     """The whole command, from the start of Python."""
-    games = 600
-    command = [
-        sys.executable,
-        "-m",
-        "enfilade_service",
-        "simulate",
-        STARTER,
-        "--games",
-        str(games),
-        "--workers",
-        str(workers),
-    ]
-    rate(
-        f"simulate on {workers} workers",
-        lambda: subprocess.check_output(command) and games,
-        rounds=3,
+
+    def simulate(workers, games=600):
+        options = ["--games", str(games), "--workers", str(workers)]
+        subprocess.check_output(
+            [sys.executable, "-m", "enfilade_service", "simulate", STARTER, *options]
+        )
+        return games
+
+    race(
+        "simulate on 2 workers",
+        partial(simulate, 2),
+        "on 1 worker",
+        partial(simulate, 1),
+        target=1.7,
+        rounds=5,
     )

@@ -1,11 +1,13 @@
-"""Other libraries doing like work, measured in the same run. They come with the `bench` extra."""
+"""Other libraries doing like work. They come with the `bench` extra."""
 
 import random
+from functools import cache
 
 import pytest
 
 
-def test_eventsourcing_rebuilds_an_aggregate(rate):
+@cache
+def eventsourcing_rebuild():
     domain = pytest.importorskip("eventsourcing.domain")
     application = pytest.importorskip("eventsourcing.application").Application()
 
@@ -22,10 +24,10 @@ def test_eventsourcing_rebuilds_an_aggregate(rate):
     for step in range(9_999):
         marcher.move(step, step)
     application.save(marcher)
-    rate("eventsourcing rebuild", lambda: application.repository.get(marcher.id).version)
+    return lambda: application.repository.get(marcher.id).version
 
 
-def test_catanatron_plays_random_games(rate):
+def catanatron_games():
     catan = pytest.importorskip("catanatron")
 
     def play():
@@ -37,4 +39,4 @@ def test_catanatron_plays_random_games(rate):
             actions += len(game.state.actions)
         return actions
 
-    rate("catanatron actions", play, rounds=3)
+    return play
