@@ -66,3 +66,15 @@ def test_it_goes_to_the_enemy_when_time_is_short_and_it_is_not_ahead():
 
     assert advance_on(1) == 0
     assert advance_on(3) > 5000
+
+
+def test_an_idle_group_does_not_keep_opening_way_stations():
+    drill = battle(
+        unit("a", LASER, *row(4, 10)),
+        unit("b", RIFLE, *row(4, 50)),
+        terrain=[RIDGE, area("woods", 45, 8, 12, 4)],
+        options={"way_stations": True},
+    )
+    activation(arranged(drill, ("a.4", t.STATUS, "out-of-the-fight")))
+    assert "open-station" in arranged(drill).verbs
+    assert "open-station" not in activation(drill)

@@ -58,7 +58,10 @@ class StarArmy(Doctrine[StarArmyScenario]):
     good_shot = 0.2
     most_targets = 2
     runs = 4
-    ignored = (t.FAST_MOVE, t.WITHDRAW, t.CALL_EVAC, t.REVERSE, t.PUT_DOWN, t.PICK_UP, t.CAPTURE)
+    ignored = (
+        t.FAST_MOVE, t.WITHDRAW, t.CALL_EVAC, t.REVERSE, t.PUT_DOWN, t.PICK_UP, t.CAPTURE,
+        t.OPEN_STATION,
+    )  # fmt: skip
 
     def is_active(self, piece: Piece) -> bool:
         return figures.is_up(piece) and super().is_active(piece)
